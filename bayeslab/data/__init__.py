@@ -1,0 +1,1 @@
+"""Tables: read them, profile and bin their columns, encode them, and count."""

@@ -1,0 +1,179 @@
+"""What learning makes of a column: a variable and a code for each row, or a reason to pass it by."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from numbers import Real
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from bayeslab.data.binning import binned, quantile_cuts
+from bayeslab.data.state_order import in_natural_order
+from bayeslab.errors import BayesLabError, suggestion, whole_number
+from bayeslab.model.variable import Variable, state_name
+
+Codes = NDArray[np.uint8]
+Bins = int | Mapping[str, int | Sequence[float]]
+Kind = Literal["category", "number", "id", "text", "date", "constant", "empty"]
+
+BLANK = 255  # the code of a missing cell
+MAX_STATES = 100
+DEFAULT_BINS = 4
+_MAX_WHOLE_NUMBER_STATES = 10  # up to this many whole numbers are codes or counts, and stay apart
+_ID_NAME = re.compile(r"(?i:(^|[\W_])(id|key|index|no|nr))$|[a-z](Id|ID)$")
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column's profile. One that is set aside has no ``variable``, and a ``reason`` instead."""
+
+    name: str
+    kind: Kind
+    missing_share: float
+    variable: Variable | None = None
+    reason: str = ""
+
+    @property
+    def states(self) -> tuple[str, ...]:
+        return self.variable.states if self.variable else ()
+
+    def __str__(self) -> str:
+        use = f"set aside, as {self.reason}" if self.reason else " | ".join(self.states)
+        return f"{self.name} ({self.kind}, {self.missing_share:.0%} blank): {use}"
+
+
+def profile_table(table: pd.DataFrame, bins: Bins) -> Iterator[tuple[Column, Codes | None]]:
+    """``bins`` is a number of bins, or maps column names to their own number or cut points."""
+    names = [str(name) for name in table.columns]
+    own = dict(bins) if isinstance(bins, Mapping) else {}
+    for name in own.keys() - set(names):
+        raise BayesLabError(f"bins names the unknown column {name!r}. {suggestion(name, names)}")
+    default = DEFAULT_BINS if isinstance(bins, Mapping) else _bin_count("bins", bins)
+    for name, (_, values) in zip(names, table.items(), strict=True):
+        yield _profile(name, values, own.get(name), default)
+
+
+def encode(variable: Variable, values: pd.Series) -> Codes:
+    """Each value's state, or ``BLANK`` where it is missing or means none of the states."""
+    if variable.cuts and _holds_numbers(values):
+        numbers = values.to_numpy(float, na_value=np.nan)
+        codes = np.searchsorted(variable.cuts, numbers, side="right")
+        return np.where(np.isnan(numbers), BLANK, codes).astype(np.uint8)
+    rows, distinct = _distinct(values)
+    return _recode(rows, [variable.find(value) for value in distinct])
+
+
+def _profile(
+    name: str, values: pd.Series, own_bins: int | Sequence[float] | None, bins: int
+) -> tuple[Column, Codes | None]:
+    rows, distinct = _distinct(values)
+    filled = np.count_nonzero(rows >= 0)
+    missing_share = 1 - int(filled) / len(rows)
+    if aside := _why_set_aside(name, values, distinct, int(filled), asked_for=own_bins is not None):
+        return Column(name, aside[0], missing_share, reason=aside[1]), None
+
+    if _holds_numbers(values):
+        numbers = distinct.to_numpy(float)
+        few = _MAX_WHOLE_NUMBER_STATES if (numbers == np.round(numbers)).all() else 0
+        if own_bins is not None or len(distinct) > max(bins, few):
+            variable = _binned(name, values, bins if own_bins is None else own_bins)
+            return Column(name, "number", missing_share, variable), encode(variable, values)
+        distinct_in_order = [state_name(value) for value in distinct.sort_values().to_numpy()]
+    elif own_bins is not None:
+        raise BayesLabError(f"bins names {name!r}, which does not hold numbers. Leave it out.")
+    elif isinstance(values.dtype, pd.CategoricalDtype):
+        distinct_in_order = [state_name(value) for value in distinct]
+    else:
+        distinct_in_order = in_natural_order({state_name(value) for value in distinct})
+    variable = Variable(name, tuple(dict.fromkeys(distinct_in_order)))
+    codes = _recode(rows, [variable.find(value) for value in distinct.to_numpy()])
+    return Column(name, "category", missing_share, variable), codes
+
+
+def _why_set_aside(
+    name: str, values: pd.Series, distinct: pd.Index, filled: int, asked_for: bool
+) -> tuple[Kind, str] | None:
+    if len(distinct) == 0:
+        return "empty", "every cell is blank"
+    if len(distinct) == 1:
+        return "constant", f"its only value is {state_name(distinct[0])!r}"
+    if values.dtype.kind in "mM":
+        return "date", "it holds dates or times"
+    nearly_unique = filled > _MAX_WHOLE_NUMBER_STATES and len(distinct) > 0.9 * filled
+    if _holds_numbers(values):
+        if nearly_unique and not asked_for and _numbers_the_rows(name, distinct, filled):
+            return "id", "it numbers the rows"
+        return None
+    if nearly_unique or len(distinct) > min(MAX_STATES, max(20, filled / 2)):
+        if np.mean([len(str(value).split()) for value in distinct[:200]]) > 3:
+            return "text", "it is free text"
+        if nearly_unique:
+            return "id", "nearly every row has its own value"
+        return "text", f"its {len(distinct):,} different values are too many to learn from"
+    return None
+
+
+def _numbers_the_rows(name: str, distinct: pd.Index, filled: int) -> bool:
+    numbers = distinct.to_numpy(float)
+    if not (np.isfinite(numbers).all() and (numbers == np.round(numbers)).all()):
+        return False
+    is_a_run = len(numbers) == filled and np.ptp(numbers) < 1.5 * filled
+    return bool(is_a_run or _ID_NAME.search(name))
+
+
+def _binned(name: str, values: pd.Series, bins: int | Sequence[float]) -> Variable:
+    if isinstance(bins, Real | str):
+        numbers = values.to_numpy(float, na_value=np.nan)
+        cuts = quantile_cuts(numbers, _bin_count(f"bins for {name!r}", bins))
+        return binned(name, cuts or [0.0])
+    points = list(np.ravel(bins))
+    if not 0 < len(points) < MAX_STATES or not all(isinstance(point, Real) for point in points):
+        raise BayesLabError(
+            f"bins for {name!r} is {bins!r}. Give a number of bins, or a list of cut points."
+        )
+    return binned(name, points)
+
+
+def _bin_count(what: str, bins: object) -> int:
+    if whole_number(what, bins, least=2) > MAX_STATES:
+        raise BayesLabError(f"{what} is {bins!r}. Give at most {MAX_STATES}.")
+    return whole_number(what, bins, least=2)
+
+
+def _holds_numbers(values: pd.Series) -> bool:
+    if values.dtype == object:
+        kinds = ("integer", "floating", "mixed-integer-float", "decimal")
+        return pd.api.types.infer_dtype(values, skipna=True) in kinds
+    return values.dtype.kind in "iuf"
+
+
+def _distinct(values: pd.Series) -> tuple[np.ndarray, pd.Index]:
+    """The values that occur, and for each row which of them it holds, or -1 for none."""
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        categories = values.array
+        if not np.bincount(categories.codes + 1, minlength=len(categories.categories) + 1)[
+            1:
+        ].all():
+            categories = categories.remove_unused_categories()
+        rows, distinct = categories.codes, categories.categories
+    else:
+        try:
+            rows, distinct = pd.factorize(values)
+        except TypeError:  # lists and the like
+            rows, distinct = pd.factorize(values.map(str, na_action="ignore"))
+    blank = (
+        [isinstance(v, str) and not v.strip() for v in distinct]
+        if distinct.dtype.kind == "O"
+        else []
+    )
+    if any(blank):
+        return _distinct(values.mask(values.isin(distinct[blank])))
+    return rows, distinct
+
+
+def _recode(rows: np.ndarray, states: list[int | None]) -> Codes:
+    lookup = np.array([BLANK if state is None else state for state in [*states, None]], np.uint8)
+    return lookup.take(rows)

@@ -1,0 +1,194 @@
+"""A table as learning sees it: discrete variables, a byte for each cell, and quick counts."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from bayeslab.data import counting
+from bayeslab.data.columns import BLANK, DEFAULT_BINS, Bins, Codes, profile_table
+from bayeslab.errors import (
+    BayesLabError,
+    TooLargeError,
+    choose,
+    distinct_names,
+    listing,
+    suggestion,
+    warn,
+)
+from bayeslab.model.factor import Integers
+from bayeslab.model.network import MAX_TABLE_CELLS
+from bayeslab.model.variable import Variable
+
+BLANK_STATE = "(blank)"
+
+
+class Dataset:
+    """``codes`` has a row for each variable. ``set_aside`` gives a reason for each unused column."""
+
+    def __init__(
+        self,
+        variables: Iterable[Variable],
+        codes: Codes,
+        set_aside: Mapping[str, str] | None = None,
+    ) -> None:
+        self.variables = {variable.name: variable for variable in variables}
+        self.sizes = {name: variable.size for name, variable in self.variables.items()}
+        self.codes = np.ascontiguousarray(codes)
+        self.n_rows: int = self.codes.shape[1]
+        self.set_aside = dict(set_aside or {})
+        self._positions = {name: i for i, name in enumerate(self.variables)}
+
+    def column(self, name: str) -> Codes:
+        return self.codes[self._positions[name]]
+
+    def require(self, names: Iterable[str] | None, role: str) -> tuple[str, ...]:
+        """Return the names if they can be used, and call them by their ``role`` if not."""
+        wanted = distinct_names(names)
+        for name in wanted:
+            if name in self.set_aside:
+                raise BayesLabError(
+                    f"{name!r} cannot be a {role}: it was set aside, as {self.set_aside[name]}. "
+                    "Choose another column."
+                )
+            if name not in self.variables:
+                raise BayesLabError(
+                    f"The {role} {name!r} is not a column. {suggestion(name, self.variables)}"
+                )
+        return wanted
+
+    def select(self, names: Sequence[str]) -> "Dataset":
+        rows = [self._positions[name] for name in names]
+        return Dataset((self.variables[name] for name in names), self.codes[rows])
+
+    def with_codes(self, codes: Codes) -> "Dataset":
+        """The same variables over other rows."""
+        return Dataset(self.variables.values(), codes, self.set_aside)
+
+    def counts(self, names: Sequence[str]) -> Integers:
+        """How many rows hold each combination of states, among the rows complete for these names."""
+        shape = [self.sizes[name] for name in names]
+        if (cells := math.prod(shape)) > MAX_TABLE_CELLS:
+            raise TooLargeError(
+                f"A table of {names[-1]!r} given {listing(names[:-1])} would have {cells:,} cells, "
+                f"over the limit of {MAX_TABLE_CELLS:,}. Use fewer bins, or refine the network.",
+                cells,
+            )
+        if len(names) == 1:
+            return np.bincount(self.column(names[0]), minlength=BLANK)[: shape[0]]
+        return self.crosstabs(names[-2], names[-1:], names[:-2]).reshape(shape)
+
+    def crosstabs(self, name: str, others: Sequence[str], given: Sequence[str]) -> Integers:
+        """Counts with the axes (other, stratum of ``given``, state of ``name``, state of other)."""
+        position = self._positions
+        variables = np.array([position[n] for n in (*given, name, *others)], np.int64)
+        return counting.crosstabs(self.codes, self._bits, self._layout, variables, len(given))
+
+    def __repr__(self) -> str:
+        return f"<Dataset of {self.n_rows:,} rows and {len(self.variables):,} variables>"
+
+    @cached_property
+    def _layout(self) -> Integers:
+        sizes = np.array(list(self.sizes.values()), np.int64)
+        has_blanks = self.codes.max(axis=1, initial=0) == BLANK
+        return np.column_stack([sizes, np.cumsum(sizes) - sizes, has_blanks])
+
+    @cached_property
+    def _bits(self) -> counting.Bits:
+        return counting.bit_sets(self.codes, self._layout[:, 0])
+
+
+def encode_table(
+    table: pd.DataFrame, *, bins: Bins = DEFAULT_BINS, missing: str = "available"
+) -> Dataset:
+    """Bin and encode a table, setting aside the columns that nothing can be learned from.
+
+    ``missing`` is ``"available"`` (each count uses the rows complete for it), ``"state"`` (blank is
+    a state of its own) or ``"drop"`` (rows with a blank are left out).
+    """
+    treat_blanks = choose("way to treat missing cells called", missing, _MISSING)
+    check_shape(table)
+    profiles = list(profile_table(table, bins))
+    variables = [column.variable for column, _ in profiles if column.variable]
+    aside = {column.name: column.reason for column, _ in profiles if not column.variable}
+    if not variables:
+        raise BayesLabError(f"No column can be learned from. {_set_aside(aside)} Add others.")
+    codes = np.array([codes for _, codes in profiles if codes is not None])
+    variables, codes = treat_blanks(variables, codes)
+    return Dataset(variables, codes, aside)
+
+
+def prepare(table: pd.DataFrame | Dataset, bins: Bins, missing: str) -> Dataset:
+    """The dataset for a search, which needs two variables. The user is told what is set aside."""
+    data = table if isinstance(table, Dataset) else encode_table(table, bins=bins, missing=missing)
+    aside = _set_aside(data.set_aside)
+    if len(data.variables) < 2:
+        raise BayesLabError(
+            f"The table has one usable column, {listing(data.variables)}, and a network needs two "
+            f"or more. Add the columns to predict it from. {aside}".strip()
+        )
+    if aside and data is not table:
+        warn(aside)
+    return data
+
+
+def prepare_features(table: pd.DataFrame, bins: Bins) -> Dataset:
+    """The dataset for a classifier. The user is told what is set aside."""
+    data = encode_table(table, bins=bins)
+    if data.set_aside:
+        warn(_set_aside(data.set_aside))
+    return data
+
+
+def check_shape(table: pd.DataFrame) -> None:
+    if not isinstance(table, pd.DataFrame):
+        raise BayesLabError(
+            f"The table is a {type(table).__name__}. Give a DataFrame; read_table reads one from a "
+            "file."
+        )
+    if table.empty:
+        raise BayesLabError(
+            f"The table has {len(table)} rows and {len(table.columns)} columns. Give one with data."
+        )
+    names = pd.Index([str(name) for name in table.columns])
+    if names.has_duplicates:
+        repeated = listing(names[names.duplicated()].unique())
+        raise BayesLabError(f"The table has more than one column called {repeated}. Rename them.")
+
+
+def _set_aside(reasons: Mapping[str, str]) -> str:
+    told = [f"{name!r} was set aside, as {reason}." for name, reason in reasons.items()]
+    if len(told) > 10:
+        told[10:] = [f"So were {len(told) - 10:,} more."]
+    return " ".join(told)
+
+
+def _keep_blanks(variables: list[Variable], codes: Codes) -> tuple[list[Variable], Codes]:
+    return variables, codes
+
+
+def _blank_as_state(variables: list[Variable], codes: Codes) -> tuple[list[Variable], Codes]:
+    blank = codes == BLANK
+    widened = [
+        replace(variable, states=tuple(dict.fromkeys([*variable.states, BLANK_STATE])))
+        if row.any()
+        else variable
+        for variable, row in zip(variables, blank, strict=True)
+    ]
+    blank_codes = np.array([[variable.find(BLANK_STATE) or 0] for variable in widened], np.uint8)
+    return widened, np.where(blank, blank_codes, codes)
+
+
+def _drop_rows(variables: list[Variable], codes: Codes) -> tuple[list[Variable], Codes]:
+    complete = (codes != BLANK).all(axis=0)
+    if not complete.any():
+        raise BayesLabError(
+            "Every row has a blank cell, so missing='drop' leaves none. Use missing='available'."
+        )
+    return variables, codes[:, complete]
+
+
+_MISSING = {"available": _keep_blanks, "state": _blank_as_state, "drop": _drop_rows}

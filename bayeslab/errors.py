@@ -1,0 +1,78 @@
+"""What goes wrong, and how it is put: the place, the value and the remedy."""
+
+import difflib
+import warnings
+from collections.abc import Collection, Iterable, Mapping
+from numbers import Integral
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class BayesLabError(ValueError):
+    """A fault in what the user gave."""
+
+
+class ImpossibleEvidenceError(BayesLabError):
+    """Evidence of probability zero. ``clash`` is a minimal part of it that cannot hold together."""
+
+    def __init__(self, message: str, clash: Mapping[str, str] | None = None) -> None:
+        super().__init__(message)
+        self.clash = dict(clash or {})
+
+
+class TooLargeError(BayesLabError):
+    """Work that would not fit in memory, refused beforehand. ``size`` is what it would take."""
+
+    def __init__(self, message: str, size: int = 0) -> None:
+        super().__init__(message)
+        self.size = size
+
+
+class BayesLabWarning(UserWarning):
+    """Something the user should know, but can go on from."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, BayesLabWarning, stacklevel=3)
+
+
+def listing(values: Iterable[object], most: int = 10) -> str:
+    """Quote values for a message.
+
+    >>> listing(["a", "b", "c"], most=2)
+    "'a', 'b' and 1 more"
+    """
+    quoted = [repr(value) for value in values]
+    if len(quoted) > most:
+        quoted[most:] = [f"{len(quoted) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))
+
+
+def suggestion(wrong: object, choices: Collection[str]) -> str:
+    """The remedy for a wrong name: the nearest right one, and the choices."""
+    folded = {choice.casefold(): choice for choice in choices}
+    near = difflib.get_close_matches(str(wrong).casefold(), folded, n=1)
+    guess = f"Did you mean {folded[near[0]]!r}? " if near else ""
+    return f"{guess}The choices are {listing(choices)}."
+
+
+def choose(what: str, name: str, options: Mapping[str, T]) -> T:
+    """Look a name up in a table of options, listing the right names for a wrong one."""
+    if not isinstance(name, str) or name not in options:
+        raise BayesLabError(f"There is no {what} {name!r}. {suggestion(name, options)}")
+    return options[name]
+
+
+def whole_number(what: str, value: object, least: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise BayesLabError(f"{what} is {value!r}. Give a whole number, {least} or more.")
+    return int(value)
+
+
+def distinct_names(names: Iterable[str] | None) -> tuple[str, ...]:
+    """Names as users give them: none, one on its own, or several with repeats."""
+    if names is None:
+        return ()
+    several = isinstance(names, Iterable) and not isinstance(names, str)
+    return tuple(dict.fromkeys(map(str, names if several else [names])))

@@ -1,0 +1,1 @@
+"""Immutable values: variables, graphs, factors and networks."""

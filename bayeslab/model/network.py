@@ -1,0 +1,214 @@
+"""A Bayesian network: variables, each with its parents and its table."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bayeslab.errors import BayesLabError, distinct_names, listing, suggestion
+from bayeslab.model.factor import Floats
+from bayeslab.model.graph import Arc, Graph
+from bayeslab.model.variable import Variable
+
+MAX_TABLE_CELLS = 10_000_000
+ROUNDING = 0.011  # how far from 1 a row may sum: .33 .33 .33 is rounding, .5 .4 is a mistake
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """A variable with its table, which has an axis for each parent and a last one for itself.
+
+    A fitted node keeps the ``counts`` behind its table, in the same shape, and ``prior_rows``: how
+    many rows' worth of prior belief went into each row of the table.
+    """
+
+    variable: Variable
+    parents: tuple[str, ...]
+    table: Floats
+    counts: Floats | None = None
+    prior_rows: float = 0.0
+
+    @property
+    def name(self) -> str:
+        return self.variable.name
+
+    @property
+    def family(self) -> tuple[str, ...]:
+        return (*self.parents, self.name)
+
+
+class Network:
+    """An immutable Bayesian network.
+
+    ``targets`` are what it was learned for, ``left_out`` the columns that learning dropped, and
+    ``chosen_arcs`` the arcs whose direction the data left open.
+    """
+
+    def __init__(
+        self,
+        nodes: Iterable[Node],
+        targets: Iterable[str] = (),
+        left_out: Iterable[str] = (),
+        chosen_arcs: Iterable[Arc] = (),
+    ) -> None:
+        nodes = list(nodes)
+        variables = _variables(nodes)
+        self._nodes = {node.name: _checked(node, variables) for node in nodes}
+        self._order = _parents_first(nodes)
+        self._targets, self._left_out = tuple(targets), tuple(left_out)
+        self._chosen_arcs = frozenset(chosen_arcs)
+        strays = [*(set(self._targets) - set(variables)), *(self._chosen_arcs - self.arcs)]
+        if strays:
+            raise BayesLabError(
+                f"{listing(strays)} is named as a target or a chosen arc but is not in the "
+                "network. Remove it from that list."
+            )
+
+    @property
+    def nodes(self) -> Mapping[str, Node]:
+        return MappingProxyType(self._nodes)
+
+    @cached_property
+    def children(self) -> Mapping[str, tuple[str, ...]]:
+        children: dict[str, tuple[str, ...]] = dict.fromkeys(self._nodes, ())
+        for parent, child in sorted(self.arcs):
+            children[parent] += (child,)
+        return MappingProxyType(children)
+
+    @property
+    def order(self) -> tuple[str, ...]:
+        """The names, each after its parents."""
+        return self._order
+
+    @property
+    def states(self) -> dict[str, tuple[str, ...]]:
+        return {name: node.variable.states for name, node in self._nodes.items()}
+
+    @property
+    def arcs(self) -> set[Arc]:
+        return {(parent, name) for name, node in self._nodes.items() for parent in node.parents}
+
+    @property
+    def graph(self) -> Graph:
+        return Graph(tuple(self._nodes), frozenset(self.arcs))
+
+    @property
+    def targets(self) -> tuple[str, ...]:
+        return self._targets
+
+    @property
+    def left_out(self) -> tuple[str, ...]:
+        return self._left_out
+
+    @property
+    def chosen_arcs(self) -> set[Arc]:
+        return set(self._chosen_arcs)
+
+    def node(self, name: str, role: str = "variable") -> Node:
+        if isinstance(name, str) and name in self._nodes:
+            return self._nodes[name]
+        if name in self._left_out:
+            raise BayesLabError(
+                f"{name!r} was left out when this network was learned, though it can still matter "
+                f"until the whole blanket is observed. Learn again with keep=[{name!r}] (--keep on "
+                "the command line) to bring it in."
+            )
+        raise BayesLabError(
+            f"The {role} {name!r} is not in the network. {suggestion(name, self._nodes)}"
+        )
+
+    def require(self, names: Iterable[str] | None, role: str = "variable") -> tuple[str, ...]:
+        """Return the names if the network has them all."""
+        return tuple(self.node(name, role).name for name in distinct_names(names))
+
+    def ancestors(self, names: Iterable[str]) -> list[str]:
+        """These names and all their ancestors, each after its parents."""
+        found = set(names)
+        for name in reversed(self._order):
+            if name in found:
+                found.update(self._nodes[name].parents)
+        return [name for name in self._order if name in found]
+
+    def cpt(self, name: str) -> pd.DataFrame:
+        """A variable's table: a row per configuration of its parents, a column per state."""
+        node = self.node(name)
+        levels = [self._nodes[parent].variable.states for parent in node.parents]
+        rows = pd.MultiIndex.from_product(levels, names=node.parents) if levels else None
+        return pd.DataFrame(
+            node.table.reshape(-1, node.variable.size),
+            index=rows.get_level_values(0) if rows is not None and rows.nlevels == 1 else rows,
+            columns=pd.Index(node.variable.states, name=name),
+            copy=True,
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Network, (list(self._nodes.values()), self.targets, self.left_out, self.chosen_arcs)
+
+    def __repr__(self) -> str:
+        targets = f", for {listing(self._targets)}" if self._targets else ""
+        return f"<Network of {len(self._nodes)} variables and {len(self.arcs)} arcs{targets}>"
+
+
+def _variables(nodes: list[Node]) -> dict[str, Variable]:
+    variables: dict[str, Variable] = {}
+    for node in nodes:
+        if node.name in variables:
+            raise BayesLabError(f"The network has two variables called {node.name!r}. Rename one.")
+        variables[node.name] = node.variable
+    if not variables:
+        raise BayesLabError("The network has no variables. Give it at least one.")
+    return variables
+
+
+def _parents_first(nodes: list[Node]) -> tuple[str, ...]:
+    """By name where the arcs leave a choice, so that the order of the nodes never matters."""
+    parents = {node.name: sorted(node.parents) for node in sorted(nodes, key=lambda n: n.name)}
+    try:
+        return tuple(TopologicalSorter(parents).static_order())
+    except CycleError as error:
+        cycle = " → ".join(map(repr, error.args[1]))
+        raise BayesLabError(f"The arcs form a cycle: {cycle}. Remove or reverse one.") from None
+
+
+def _checked(node: Node, variables: Mapping[str, Variable]) -> Node:
+    """A read-only copy of the node, its rows summing to one."""
+    for parent in node.parents:
+        if parent not in variables:
+            raise BayesLabError(
+                f"{node.name!r} has the unknown parent {parent!r}. {suggestion(parent, variables)}"
+            )
+        if node.parents.count(parent) > 1:
+            raise BayesLabError(f"{node.name!r} has the parent {parent!r} twice. Remove one.")
+    shape = tuple(variables[name].size for name in node.family)
+    table = _read_only(node.table, shape, f"The table of {node.name!r}")
+    sums = table.sum(axis=-1, keepdims=True)
+    sound = (np.abs(sums[..., 0] - 1) <= ROUNDING) & (table >= 0).all(axis=-1)
+    if not sound.all():
+        row = np.unravel_index(np.argmin(sound), sound.shape)
+        where = [f"{p} = {variables[p].states[i]}" for p, i in zip(node.parents, row, strict=True)]
+        raise BayesLabError(
+            f"In the table of {node.name!r}, the row{' for ' if where else ''}{', '.join(where)} "
+            f"is {table[row].tolist()}. Give probabilities that sum to 1."
+        )
+    if np.abs(sums - 1).max() > 1e-12:  # sound rows stay bit for bit, so that files round-trip
+        table = _read_only(table / sums, shape, node.name)
+    counts = node.counts
+    if counts is not None:
+        counts = _read_only(counts, shape, f"The table of counts of {node.name!r}")
+    return Node(node.variable, tuple(node.parents), table, counts, node.prior_rows)
+
+
+def _read_only(values: Floats, shape: tuple[int, ...], what: str) -> Floats:
+    array = np.array(values, dtype=np.float64, order="C")
+    if array.shape != shape:
+        raise BayesLabError(
+            f"{what} has the shape {array.shape}. Give it the shape {shape}: an axis for each "
+            "parent, then its own states."
+        )
+    array.flags.writeable = False
+    return array

@@ -1,0 +1,92 @@
+"""A discrete variable, and how a user's value finds its state."""
+
+import math
+from bisect import bisect_right
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from bayeslab.errors import BayesLabError, suggestion
+
+
+@dataclass(frozen=True)
+class Variable:
+    """A name with its states.
+
+    A binned variable also has ``cuts``: state ``i`` holds ``cuts[i - 1] <= value < cuts[i]``, and
+    the outer bins are open. Any state past the last bin stands for something other than a number.
+    """
+
+    name: str
+    states: tuple[str, ...]
+    cuts: tuple[float, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not self.states:
+            raise BayesLabError(f"{self.name!r} has no states. Give it at least one.")
+        if not all(isinstance(text, str) for text in (self.name, *self.states)):
+            raise BayesLabError(f"The name or a state of {self.name!r} is not text. Quote it.")
+        state, times = Counter(self.states).most_common(1)[0]
+        if times > 1:
+            raise BayesLabError(f"{self.name!r} has the state {state!r} twice. Rename one.")
+        rising = all(low < high for low, high in pairwise((-math.inf, *self.cuts, math.inf)))
+        if not rising or len(self.cuts) >= len(self.states):
+            raise BayesLabError(
+                f"The cut points {list(self.cuts)} do not fit {self.name!r}. Give finite numbers "
+                "in rising order, one fewer than it has bins."
+            )
+
+    @property
+    def size(self) -> int:
+        return len(self.states)
+
+    def find(self, value: object) -> int | None:
+        """The position of the state that a value means: by exact text, else by value or bin.
+
+        >>> Variable("rooms", ("1", "2")).find(2.0)
+        1
+        >>> Variable("age", ("<40", "≥40"), cuts=(40,)).find("63")
+        1
+        """
+        text = state_name(value)
+        if text in self.states:
+            return self.states.index(text)
+        number = _number(text)
+        if number is None:
+            return None
+        if self.cuts:
+            return bisect_right(self.cuts, number)
+        equal = [i for i, state in enumerate(self.states) if _number(state) == number]
+        return equal[0] if len(equal) == 1 else None
+
+    def index(self, value: object) -> int:
+        """As ``find``, but a value that means no state is an error."""
+        found = self.find(value)
+        if found is None:
+            numbers = " Any number will do too." if self.cuts else ""
+            raise BayesLabError(
+                f"{self.name!r} has no state {value!r}. {suggestion(value, self.states)}{numbers}"
+            )
+        return found
+
+
+def state_name(value: object) -> str:
+    """The text under which a value is a state: ``2.0`` is ``"2"``."""
+    if isinstance(value, float | np.floating) and value.is_integer() and abs(value) < 1e15:
+        return str(int(value))
+    return str(value)
+
+
+def is_unobserved(value: object) -> bool:
+    return pd.api.types.is_scalar(value) and bool(pd.isna(value))
+
+
+def _number(text: str) -> float | None:
+    try:
+        number = float({"true": "1", "false": "0"}.get(text.casefold(), text))
+    except ValueError:
+        return None
+    return None if math.isnan(number) else number
