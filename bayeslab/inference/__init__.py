@@ -1,0 +1,1 @@
+"""Answer questions of a network, exactly or by sampling."""

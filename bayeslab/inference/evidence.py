@@ -1,0 +1,116 @@
+"""What is known, checked against a network: findings, likelihoods and interventions."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bayeslab.errors import BayesLabError, listing
+from bayeslab.model.factor import Floats
+from bayeslab.model.network import Network, Node
+from bayeslab.model.variable import Variable, is_unobserved
+
+Given = Mapping[str, Any] | pd.Series | None
+Likelihoods = Mapping[str, Sequence[float] | Mapping[Any, float] | pd.Series] | None
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """Findings and interventions map a name to the position of a state."""
+
+    network: Network
+    findings: Mapping[str, int] = field(default_factory=dict)
+    likelihoods: Mapping[str, Floats] = field(default_factory=dict)
+    interventions: Mapping[str, int] = field(default_factory=dict)
+
+    @staticmethod
+    def on(
+        network: Network, given: Given = None, likelihood: Likelihoods = None, do: Given = None
+    ) -> "Evidence":
+        if not isinstance(network, Network):
+            raise BayesLabError(
+                f"The network is a {type(network).__name__}. Give one from learn_network or "
+                "read_network."
+            )
+        likelihoods = {
+            name: _weights(network.node(name).variable, weights)
+            for name, weights in _entries("likelihood", likelihood)
+        }
+        return Evidence(
+            network, _states(network, "given", given), likelihoods, _states(network, "do", do)
+        )
+
+    @cached_property
+    def acted_on(self) -> Network:
+        """The network after the interventions, each of which cuts a variable off from its causes."""
+        if not self.interventions:
+            return self.network
+        nodes = dict(self.network.nodes)
+        for name, state in self.interventions.items():
+            variable = nodes[name].variable
+            nodes[name] = Node(variable, (), np.eye(variable.size)[state])
+        return Network(nodes.values())
+
+    @property
+    def observed(self) -> list[str]:
+        """The variables with a finding or a likelihood."""
+        return sorted({*self.findings, *self.likelihoods})
+
+    def weights(self, name: str) -> Floats:
+        """How well each state of a variable fits what was observed of it."""
+        size = self.network.nodes[name].variable.size
+        weights = self.likelihoods.get(name, np.ones(size))
+        return (
+            weights * (np.arange(size) == self.findings[name]) if name in self.findings else weights
+        )
+
+    def without(self, names: Collection[str]) -> "Evidence":
+        """The same, with nothing observed of these variables."""
+        return replace(
+            self,
+            findings={n: state for n, state in self.findings.items() if n not in names},
+            likelihoods={n: weights for n, weights in self.likelihoods.items() if n not in names},
+        )
+
+    def describe(self, name: str) -> str:
+        """What was observed of a variable: its state, or the states that its likelihood allows."""
+        states = self.network.nodes[name].variable.states
+        if name in self.findings:
+            return states[self.findings[name]]
+        return " or ".join(states[i] for i in np.flatnonzero(self.likelihoods[name]))
+
+
+def _entries(argument: str, mapping: Given) -> list[tuple[str, Any]]:
+    if mapping is None:
+        return []
+    if not isinstance(mapping, Mapping | pd.Series):
+        raise BayesLabError(f"{argument} is {mapping!r}. Give a dict with variables as its keys.")
+    return [(name, value) for name, value in mapping.items() if not is_unobserved(value)]
+
+
+def _states(network: Network, argument: str, mapping: Given) -> dict[str, int]:
+    return {
+        name: network.node(name).variable.index(value)
+        for name, value in _entries(argument, mapping)
+    }
+
+
+def _weights(variable: Variable, given: Any) -> Floats:
+    numbers = given
+    if isinstance(given, Mapping | pd.Series):
+        by_position = {variable.index(state): weight for state, weight in given.items()}
+        numbers = [by_position.get(i, np.nan) for i in range(variable.size)]
+    try:
+        weights = np.array(numbers, dtype=np.float64)
+    except (TypeError, ValueError):
+        weights = np.zeros(0)
+    usable = np.isfinite(weights).all() and (weights >= 0).all() and weights.any()
+    if weights.shape != (variable.size,) or not usable:
+        raise BayesLabError(
+            f"The likelihood of {variable.name!r} is {given!r}. Give a number of 0 or more for each "
+            f"of {listing(variable.states)}, at least one of them above 0."
+        )
+    return weights

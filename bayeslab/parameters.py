@@ -1,0 +1,106 @@
+"""Fit a network's tables to data. Each table uses the rows that are complete for its family.
+
+Every estimator adds some rows' worth of prior belief to each row of counts. They differ in how
+much, and in what that belief is.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from bayeslab.data.columns import DEFAULT_BINS, Bins
+from bayeslab.data.dataset import Dataset, encode_table
+from bayeslab.errors import BayesLabError, choose
+from bayeslab.model.factor import Floats, log
+from bayeslab.model.graph import Arc
+from bayeslab.model.network import Network, Node
+
+Prior = tuple[Floats, float]  # a distribution for each row, and how many rows it is worth
+
+_SHRINKAGE_ROWS_PER_STATE = 2.5
+
+
+def fit_network(
+    table: pd.DataFrame | Dataset,
+    arcs: Iterable[Arc],
+    *,
+    estimator: str = "shrinkage",
+    strength: float = 1.0,
+    bins: Bins = DEFAULT_BINS,
+    missing: str = "available",
+) -> Network:
+    """A network with these arcs over the table's usable columns.
+
+    ``estimator`` is ``"maximum_likelihood"``, ``"laplace"`` (``strength`` is added to every count),
+    ``"bdeu"`` (``strength`` is spread over the whole table) or ``"shrinkage"`` (each row leans
+    toward its estimate with fewer parents).
+    """
+    data = table if isinstance(table, Dataset) else encode_table(table, bins=bins, missing=missing)
+    parents: dict[str, list[str]] = {name: [] for name in data.variables}
+    for parent, child in sorted(set(arcs)):
+        data.require((parent, child), "node")
+        parents[child].append(parent)
+    return Network(fit_nodes(data, parents, estimator, strength), left_out=data.set_aside)
+
+
+def fit_nodes(
+    data: Dataset, parents: Mapping[str, Sequence[str]], estimator: str, strength: float = 1.0
+) -> list[Node]:
+    prior_for = choose("estimator", estimator, ESTIMATORS)
+    if not (isinstance(strength, int | float | np.number) and 0 <= strength < np.inf):
+        raise BayesLabError(f"The prior's strength is {strength!r}. Give a number, 0 or more.")
+    nodes = []
+    for name, own in parents.items():
+        counts = data.counts([*own, name]).astype(np.float64)
+        belief, rows = prior_for(counts, float(strength))
+        nodes.append(
+            Node(data.variables[name], tuple(own), _blend(counts, belief, rows), counts, rows)
+        )
+    return nodes
+
+
+def _blend(counts: Floats, belief: Floats, rows: float) -> Floats:
+    """A row with neither counts nor a prior takes the belief as it is."""
+    totals = counts.sum(axis=-1, keepdims=True) + rows
+    fallback = np.broadcast_to(belief, counts.shape).copy()
+    return np.divide(counts + rows * belief, totals, out=fallback, where=totals > 0)
+
+
+def _uniform(counts: Floats) -> Floats:
+    return np.full(counts.shape[-1], 1 / counts.shape[-1])
+
+
+def _maximum_likelihood(counts: Floats, strength: float) -> Prior:
+    return _uniform(counts), 0.0
+
+
+def _laplace(counts: Floats, strength: float) -> Prior:
+    return _uniform(counts), strength * counts.shape[-1]
+
+
+def _bdeu(counts: Floats, strength: float) -> Prior:
+    return _uniform(counts), strength * counts.shape[-1] / counts.size
+
+
+def _shrinkage(counts: Floats, strength: float) -> Prior:
+    """Lean on the estimate without the least telling parent, which leans on the next, and so on."""
+    axes = [axis for axis in range(counts.ndim - 1) if counts.shape[axis] > 1]
+    if not axes:
+        return _laplace(counts, strength / 2)
+    fewer = max((counts.sum(axis, keepdims=True) for axis in axes), key=_log_likelihood)
+    belief = _blend(fewer, *_shrinkage(fewer, strength))
+    return belief, strength * _SHRINKAGE_ROWS_PER_STATE * counts.shape[-1]
+
+
+def _log_likelihood(counts: Floats) -> float:
+    seen = counts > 0
+    return float(counts[seen] @ log(_blend(counts, _uniform(counts), 0.0)[seen]))
+
+
+ESTIMATORS: dict[str, Callable[[Floats, float], Prior]] = {
+    "shrinkage": _shrinkage,
+    "bdeu": _bdeu,
+    "laplace": _laplace,
+    "maximum_likelihood": _maximum_likelihood,
+}
