@@ -1,0 +1,1 @@
+"""Classifiers that follow scikit-learn's conventions."""

@@ -1,0 +1,1 @@
+"""Judge searches and models: against a known truth, and against each other."""

@@ -1,0 +1,1 @@
+"""Learn which variables are joined, and in which direction."""

@@ -1,0 +1,152 @@
+"""What can happen in a search. A trace is a sequence of these, and needs no data to be replayed."""
+
+from enum import StrEnum
+from typing import Literal, NamedTuple
+
+from scipy.special import chdtrc
+
+from bayeslab.model.graph import Arc
+
+Names = tuple[str, ...]
+
+
+class Verdict(StrEnum):
+    """Only independence removes an edge: a pair that cannot be tested counts as dependent."""
+
+    INDEPENDENT = "independent"
+    DEPENDENT = "dependent"
+    TOO_FEW_ROWS = "untestable: too few rows"
+    NO_FREEDOM = "untestable: no degree of freedom"
+
+
+class Chapter(NamedTuple):
+    """A new part of the search begins: from a ``node``, at an ``order`` of PC, or a later stage."""
+
+    kind: Literal[
+        "target", "neighbour", "spouse", "order", "colliders", "orientation", "score", "refinement"
+    ]
+    node: str | None = None
+    order: int | None = None
+
+
+class Opened(NamedTuple):
+    """Edges from ``node`` to each of ``others`` come under examination.
+
+    ``spared`` more need none, being in the store of removed edges already.
+    """
+
+    node: str
+    others: Names
+    spared: int = 0
+
+
+class Tested(NamedTuple):
+    """``x`` was tested against ``y`` on the ``rows`` complete for them and for ``given``.
+
+    When d-separation gives the verdict, the figures are all zero.
+    """
+
+    x: str
+    y: str
+    given: Names
+    verdict: Verdict
+    statistic: float = 0.0
+    dof: int = 0
+    rows: int = 0
+
+    @property
+    def p_value(self) -> float:
+        if self.dof == 0:
+            return float(self.verdict is Verdict.INDEPENDENT)
+        return float(chdtrc(self.dof, self.statistic))
+
+
+class Reused(NamedTuple):
+    """From ``node``, this many tests were not repeated, having been made from the other end."""
+
+    node: str
+    tests: int
+
+
+class Removed(NamedTuple):
+    """An edge goes, because ``given`` separates its ends, or by prior knowledge if that is None.
+
+    Each member of ``given`` gains ``reward`` in the orderings that keep weights.
+    """
+
+    x: str
+    y: str
+    given: Names | None
+    reward: float = 0.0
+
+
+class Halted(NamedTuple):
+    """Sets of size ``order`` or more were not all tried, from one ``node`` or from any."""
+
+    reason: Literal["rows", "max_order", "max_tests", "hub", "stopped"]
+    node: str | None = None
+    order: int | None = None
+
+
+class Collider(NamedTuple):
+    """``a -> middle <- b``: the ends are separated by a set that does not hold the middle."""
+
+    a: str
+    middle: str
+    b: str
+
+
+class Narrowed(NamedTuple):
+    """Only these ``nodes`` stay, with the edges among them."""
+
+    nodes: Names
+
+
+Rule = Literal["knowledge", "collider", "no new collider", "no cycle", "meek 3", "meek 4"]
+
+
+class Oriented(NamedTuple):
+    """An edge gets its direction by a ``rule``, which rests on the nodes in ``because``."""
+
+    parent: str
+    child: str
+    rule: Rule
+    because: Names = ()
+
+
+class Clashed(NamedTuple):
+    """The tests point both ways along an edge, or round a cycle, so its direction stays open."""
+
+    x: str
+    y: str
+
+
+class Rewired(NamedTuple):
+    """A score search reached a better graph, by moving ``node`` in the order or by a fresh start."""
+
+    node: str | None
+    added: tuple[Arc, ...]
+    dropped: tuple[Arc, ...]
+    score: float
+
+
+class Loosened(NamedTuple):
+    """These arcs could be turned without changing the score, so their direction is left open."""
+
+    arcs: tuple[Arc, ...]
+
+
+Event = (
+    Chapter
+    | Opened
+    | Tested
+    | Reused
+    | Removed
+    | Halted
+    | Collider
+    | Narrowed
+    | Oriented
+    | Clashed
+    | Rewired
+    | Loosened
+)

@@ -1,0 +1,43 @@
+"""Fill blank cells, so that a score compares every set of parents on the same rows."""
+
+import numpy as np
+
+from bayeslab.data.columns import BLANK
+from bayeslab.data.dataset import Dataset
+from bayeslab.inference.sampling import draw_states
+from bayeslab.model.graph import Graph
+
+_SWEEPS = 3
+
+
+def has_blanks(data: Dataset) -> bool:
+    return bool((data.codes == BLANK).any())
+
+
+def impute(data: Dataset, graph: Graph, seed: int) -> Dataset:
+    """Draw each blank given the rest of its row, from the graph fitted to the available cells.
+
+    With no arcs, each comes from its own column's frequencies, which can invent no dependence.
+    """
+    random = np.random.default_rng(seed)
+    families = [(*sorted(graph.parents(name)), name) for name in data.variables]
+    logs = {}
+    for family in families:
+        counts = data.counts(family) + 0.5
+        logs[family] = np.log(counts / counts.sum(axis=-1, keepdims=True))
+
+    filled = data.with_codes(data.codes.copy())
+    blanks = {name: np.flatnonzero(data.column(name) == BLANK) for name in data.variables}
+    blanks = {name: rows for name, rows in blanks.items() if len(rows)}
+    for name, rows in blanks.items():
+        frequencies = data.counts([name])[None] + 0.5
+        filled.column(name)[rows] = draw_states(frequencies, np.zeros_like(rows), random)
+    for _ in range(_SWEEPS if graph.arcs else 0):
+        for name, rows in blanks.items():
+            belief = np.zeros((len(rows), data.sizes[name]))
+            for family in (family for family in families if name in family):
+                others = tuple(filled.column(other)[rows] for other in family if other != name)
+                belief += np.moveaxis(logs[family], family.index(name), -1)[others]
+            weights = np.exp(belief - belief.max(axis=1, keepdims=True))
+            filled.column(name)[rows] = draw_states(weights, np.arange(len(rows)), random)
+    return filled

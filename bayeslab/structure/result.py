@@ -1,0 +1,96 @@
+"""What a search found."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from bayeslab.errors import BayesLabError, listing, suggestion
+from bayeslab.model.graph import Arc, Graph, Pair, pair
+from bayeslab.structure.events import Clashed, Halted, Names, Removed, Tested
+from bayeslab.structure.knowledge import Knowledge
+from bayeslab.structure.trace import Trace
+
+
+@dataclass(frozen=True, eq=False)
+class SearchResult:
+    """``graph`` spans the targets and their blanket, or every variable if there are no targets.
+
+    ``unconfirmed`` holds the edges that were tested from one end only.
+    """
+
+    method: str
+    graph: Graph
+    trace: Trace
+    unconfirmed: frozenset[Pair]
+    blankets: Mapping[str, frozenset[str]] = field(repr=False)
+    knowledge: Knowledge = field(repr=False)
+
+    @property
+    def targets(self) -> Names:
+        return self.trace.targets
+
+    @property
+    def blanket(self) -> set[str]:
+        """The union of the targets' Markov blankets, the targets themselves left out."""
+        return {node for target in self.targets for node in self.blankets[target]} - {*self.targets}
+
+    @property
+    def arcs(self) -> set[Arc]:
+        return set(self.graph.arcs)
+
+    @property
+    def undirected(self) -> set[Pair]:
+        """The edges whose direction the data leaves open."""
+        return set(self.graph.undirected)
+
+    @property
+    def clashes(self) -> set[Pair]:
+        """The open edges on which the tests disagree, which hints at a hidden common cause."""
+        return {pair(*clash) for clash in self.trace.of_type(Clashed)} & self.graph.undirected
+
+    @cached_property
+    def n_tests(self) -> int:
+        return len(self.trace.of_type(Tested))
+
+    @cached_property
+    def cost(self) -> int:
+        """The sum, over the distinct tests, of the number of variables in each."""
+        return sum(2 + len(test.given) for test in self.trace.of_type(Tested))
+
+    @property
+    def complete(self) -> bool:
+        """False if a cap or the user stopped the search."""
+        return all(halt.reason == "rows" for halt in self.trace.of_type(Halted))
+
+    def blanket_of(self, name: str) -> set[str]:
+        self._require(name)
+        if name not in self.blankets:
+            raise BayesLabError(
+                f"The search looked for the blankets of {listing(self.targets)}, not of {name!r}. "
+                "Search again with it as a target."
+            )
+        return set(self.blankets[name])
+
+    def separating_set(self, a: str, b: str) -> set[str] | None:
+        """The set given which two variables were found independent, or None if none was."""
+        self._require(a)
+        self._require(b)
+        given = self._separators.get(pair(a, b))
+        return None if given is None else set(given)
+
+    @cached_property
+    def _separators(self) -> dict[Pair, Names | None]:
+        return {pair(event.x, event.y): event.given for event in self.trace.of_type(Removed)}
+
+    def _require(self, name: str) -> None:
+        if name not in self.trace.nodes:
+            raise BayesLabError(
+                f"The search had no variable {name!r}. {suggestion(name, self.trace.nodes)}"
+            )
+
+    def __repr__(self) -> str:
+        found = f"a blanket of {len(self.blanket)}, " if self.targets else ""
+        return (
+            f"<SearchResult by {self.method}: {found}{len(self.graph.skeleton)} edges, "
+            f"{self.n_tests:,} tests{'' if self.complete else ', incomplete'}>"
+        )

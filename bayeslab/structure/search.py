@@ -1,0 +1,160 @@
+"""``learn_structure``: one door to every search."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+
+import pandas as pd
+
+from bayeslab.data.columns import DEFAULT_BINS, Bins
+from bayeslab.data.dataset import Dataset, prepare
+from bayeslab.errors import BayesLabError, choose, whole_number
+from bayeslab.model.graph import Arc, Graph, Pair
+from bayeslab.model.network import Network
+from bayeslab.structure.events import Chapter, Collider, Event, Names, Narrowed, Removed
+from bayeslab.structure.independence import DSeparation, GSquared
+from bayeslab.structure.knowledge import checked_knowledge
+from bayeslab.structure.local import local_search
+from bayeslab.structure.orderings import ORDERINGS
+from bayeslab.structure.orientation import orient
+from bayeslab.structure.pc import pc_stable
+from bayeslab.structure.refinement import Rescorer
+from bayeslab.structure.result import SearchResult
+from bayeslab.structure.scores import SCORES
+from bayeslab.structure.skeleton import Limits, Progress, Skeleton, Stop
+from bayeslab.structure.trace import Trace
+
+METHODS = {
+    "ipc": "IPC",
+    "dos": "DOS",
+    "las": "LAS",
+    "guided": "Guided",
+    "pc": "PC",
+    "score": "Score",
+}
+DEFAULT_MAX_TESTS = 2_000_000
+
+Blankets = dict[str, frozenset[str]]
+
+
+def learn_structure(
+    table: pd.DataFrame | Dataset | Network,
+    targets: Sequence[str] | None = None,
+    *,
+    method: str = "las",
+    alpha: float = 0.01,
+    seed: int = 0,
+    bins: Bins = DEFAULT_BINS,
+    missing: str = "available",
+    confirm: bool = False,
+    refine: bool = False,
+    score: str = "bdeu",
+    required: Iterable[Arc] = (),
+    forbidden: Iterable[Arc] = (),
+    tiers: Sequence[Sequence[str]] = (),
+    max_order: int | None = None,
+    max_tests: int | None = DEFAULT_MAX_TESTS,
+    on_progress: Callable[[Progress], bool | None] | None = None,
+) -> SearchResult:
+    """Find the graph around the targets, or the whole graph if there are none.
+
+    Given a network in place of a table, d-separation answers the tests. ``confirm`` searches from
+    the spouses too. ``refine`` follows the tests with a search by ``score``. ``on_progress`` is
+    called now and then, and stops the search by returning True. docs/methods.md has the details.
+    """
+    choose("method", method, METHODS)
+    choose("score", score, SCORES)
+    seed = whole_number("seed", seed, least=0)
+    limits = Limits(
+        None if max_order is None else whole_number("max_order", max_order, least=0),
+        None if max_tests is None else whole_number("max_tests", max_tests, least=0),
+        on_progress,
+    )
+    source = table if isinstance(table, Network) else prepare(table, bins, missing)
+    nodes = tuple(sorted(source.nodes if isinstance(source, Network) else source.variables))
+    chosen = source.require(targets, "target")
+    knowledge = checked_knowledge(
+        nodes, source.require, required or (), forbidden or (), tiers or ()
+    )
+    if isinstance(source, Network) and (refine or method == "score"):
+        raise BayesLabError("A score needs rows, and a network has none. Give sample(network, n).")
+
+    events: list[Event] = []
+    blankets: Blankets = {}
+    unconfirmed: frozenset[Pair] = frozenset()
+    if method == "score":
+        graph = Graph(nodes, knowledge.required)
+        events += [Chapter("score"), *knowledge.as_events()]
+    else:
+        test = DSeparation(source) if isinstance(source, Network) else GSquared(source, alpha)
+        skeleton = Skeleton(nodes, test, knowledge, limits)
+        graph, blankets = _by_tests(skeleton, chosen, method, seed, confirm)
+        events = skeleton.events
+        unconfirmed = frozenset(edge for edge in graph.skeleton if not edge <= skeleton.searched)
+        refine = refine and not skeleton.stopped
+
+    if isinstance(source, Dataset) and (refine or method == "score"):
+        among = set(graph.nodes)
+        if method != "score":
+            among |= _survivors(events, chosen)
+            events.append(Chapter("refinement"))
+        graph = Rescorer(source, score, knowledge, limits, seed, events).refine(
+            graph, among, chosen
+        )
+        blankets = {node: frozenset(graph.blanket([node])) for node in chosen or nodes}
+        unconfirmed = frozenset()
+    trace = Trace(nodes, chosen, tuple(events))
+    return SearchResult(method, graph, trace, unconfirmed, blankets, knowledge)
+
+
+def _by_tests(
+    skeleton: Skeleton, targets: Names, method: str, seed: int, confirm: bool
+) -> tuple[Graph, Blankets]:
+    ordering = ORDERINGS[method](skeleton.nodes, seed)
+    is_local = bool(targets) and method != "pc"
+    colliders = []
+    with suppress(Stop):
+        for collider in (
+            local_search(skeleton, targets, ordering, confirm)
+            if is_local
+            else pc_stable(skeleton, ordering)
+        ):
+            colliders.append(collider)
+            skeleton.events.append(collider)
+
+    blankets = _blankets(skeleton, targets or tuple(skeleton.nodes), colliders)
+    members = {*blankets, *skeleton.knowledge.required_nodes}.union(*blankets.values())
+    # PC saw the whole graph, so what lies outside the blanket can still give directions inside it.
+    oriented = members if is_local else skeleton.nodes
+    skeleton.events.append(Chapter("orientation"))
+    if is_local:
+        skeleton.events.append(Narrowed(tuple(sorted(members))))
+    graph, steps = orient(
+        skeleton.graph(oriented), colliders, skeleton.separated, skeleton.knowledge
+    )
+    skeleton.events += steps
+    if targets and not is_local:
+        skeleton.events.append(Narrowed(tuple(sorted(members))))
+    return graph.subgraph(members), blankets
+
+
+def _blankets(skeleton: Skeleton, nodes: Names, colliders: list[Collider]) -> Blankets:
+    """Each node's neighbours, and the other parents of its children."""
+    blankets = {node: set(skeleton.kept[node]) for node in nodes}
+    for a, _, b in colliders:
+        for end, other in ((a, b), (b, a)):
+            if end in blankets:
+                blankets[end].add(other)
+    required = skeleton.knowledge.required
+    for parent, child in required:
+        if parent in blankets:
+            blankets[parent] |= {other for other, shared in required if shared == child} - {parent}
+    return {node: frozenset(blanket) for node, blanket in blankets.items()}
+
+
+def _survivors(events: list[Event], targets: Names) -> set[str]:
+    """What a target's own search kept, though the search from the other end removed it."""
+    return {
+        event.x
+        for event in events
+        if isinstance(event, Removed) and event.y in targets and event.given
+    }

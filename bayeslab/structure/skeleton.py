@@ -1,0 +1,159 @@
+"""What all parts of a search share: the stores of kept and removed edges, and every test so far."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bayeslab.model.graph import Graph, pair
+from bayeslab.structure.events import (
+    Event,
+    Halted,
+    Names,
+    Opened,
+    Removed,
+    Reused,
+    Tested,
+    Verdict,
+)
+from bayeslab.structure.independence import IndependenceTest
+from bayeslab.structure.knowledge import Knowledge
+from bayeslab.structure.orderings import Ordering
+
+_TESTS_BETWEEN_REPORTS = 500
+
+
+class Progress(NamedTuple):
+    """How far a search has come: its ``stage`` in words, and the tests or scores computed so far."""
+
+    stage: str
+    done: int
+
+
+@dataclass(frozen=True)
+class Limits:
+    """``on_progress`` is called now and then, and stops the search by returning True."""
+
+    max_order: int | None = None
+    max_tests: int | None = None
+    on_progress: Callable[[Progress], bool | None] | None = None
+
+
+class Stop(Exception):
+    """Unwinds a search that has reached its cap or was asked to stop."""
+
+
+class Skeleton:
+    """``kept`` holds each node's edges that have been opened and still stand, in a fixed order.
+
+    ``removed`` holds each node's removed edges with their separating sets.
+    """
+
+    def __init__(
+        self, nodes: Iterable[str], test: IndependenceTest, knowledge: Knowledge, limits: Limits
+    ) -> None:
+        self.nodes = sorted(nodes)
+        self.kept: dict[str, dict[str, None]] = {node: {} for node in self.nodes}
+        self.removed: dict[str, dict[str, Names | None]] = {node: {} for node in self.nodes}
+        self.searched: set[str] = set()
+        self.knowledge = knowledge
+        self.events: list[Event] = []
+        self._test, self._limits = test, limits
+        self._results: dict[tuple[str, str, Names], Tested] = {}
+        self._next_report = 0
+        self.stopped = False
+        for a, b in knowledge.ruled_out():
+            self.remove(Removed(a, b, None))
+        for parent, child in sorted(knowledge.required):
+            self.join(parent, [child])
+
+    @property
+    def n_tests(self) -> int:
+        return len(self._results)
+
+    def graph(self, nodes: Iterable[str]) -> Graph:
+        """The edges that stand among these nodes."""
+        among = set(nodes)
+        edges = frozenset(pair(a, b) for a in among for b in self.kept[a] if b in among)
+        return Graph(tuple(sorted(among)), undirected=edges)
+
+    def separated(self, a: str, b: str) -> bool:
+        return self.removed[a].get(b) is not None
+
+    def open(self, node: str) -> None:
+        """Make a candidate of every node whose edge to this one has not been removed."""
+        settled = {node, *self.removed[node], *self.kept[node]}
+        new = [other for other in self.nodes if other not in settled]
+        self.join(node, new, spared=len(self.removed[node]))
+
+    def join(self, node: str, others: Sequence[str], spared: int = 0) -> None:
+        for other in others:
+            self.kept[node][other] = self.kept[other][node] = None
+        self.events.append(Opened(node, tuple(others), spared))
+
+    def remove(self, removal: Removed) -> None:
+        for a, b in ((removal.x, removal.y), (removal.y, removal.x)):
+            self.kept[a].pop(b, None)
+            self.removed[a][b] = removal.given
+        self.events.append(removal)
+
+    def can_try(self, node: str, pool: Collection[str], order: int) -> bool:
+        """Whether sets of this size are worth trying from a node. The trace says why not."""
+        if len(pool) <= order or not self.kept[node]:
+            return False
+        if self._limits.max_order is not None and order > self._limits.max_order:
+            self.events.append(Halted("max_order", node, order))
+            return False
+        if order and not self._test.has_rows_for(node, pool, order):
+            self.events.append(Halted("rows", node, order))
+            return False
+        return True
+
+    def prune(self, node: str, pool: Collection[str], order: int, ordering: Ordering) -> None:
+        """Remove each edge at a node that some ``order`` members of the pool explain away."""
+        reused = 0
+        for given, others in ordering.batches(node, self.kept[node], pool, order):
+            if self.knowledge.required:
+                others = [y for y in others if not self.knowledge.requires_edge(node, y)]
+            fresh = [y for y in others if (y, node, given) not in self._results]
+            reused += len(others) - len(fresh)
+            tests = self._compute(node, fresh, given)
+            ordering.observe(tests)
+            for test in tests:
+                self.events.append(test)
+                if test.verdict is Verdict.INDEPENDENT:
+                    self.remove(Removed(node, test.y, given, ordering.reward(given)))
+            if len(tests) < len(fresh):
+                raise self._stop(Halted("max_tests"))
+        if reused:
+            self.events.append(Reused(node, reused))
+
+    def test(self, x: str, y: str, given: Iterable[str]) -> Tested:
+        """One test, computed only if it has not been before."""
+        members = tuple(sorted(given))
+        if known := self._results.get((x, y, members)) or self._results.get((y, x, members)):
+            return known
+        for test in self._compute(x, [y], members):
+            self.events.append(test)
+            return test
+        raise self._stop(Halted("max_tests"))
+
+    def _compute(self, x: str, others: list[str], given: Names) -> list[Tested]:
+        """As many of these tests as the cap allows."""
+        limits = self._limits
+        if limits.on_progress and self.n_tests >= self._next_report:
+            self._next_report = self.n_tests + _TESTS_BETWEEN_REPORTS
+            if limits.on_progress(Progress(f"Searching from {x}", self.n_tests)):
+                raise self._stop(Halted("stopped"))
+        if limits.max_tests is not None:
+            others = others[: limits.max_tests - self.n_tests]
+        if not others:
+            return []
+        tests = self._test(x, others, given)
+        for test in tests:
+            self._results[x, test.y, given] = test
+        return tests
+
+    def _stop(self, why: Halted) -> Stop:
+        self.events.append(why)
+        self.stopped = True
+        return Stop()
