@@ -1,0 +1,3 @@
+from bayeslab.ui.shell import navigate
+
+navigate()

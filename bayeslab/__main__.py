@@ -1,0 +1,4 @@
+from bayeslab.cli import main
+
+if __name__ == "__main__":
+    main()

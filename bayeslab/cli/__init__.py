@@ -1,0 +1,42 @@
+"""The command line: parse, call, print."""
+
+import io
+import sys
+import warnings
+from collections.abc import Sequence
+
+import typer
+
+from bayeslab.cli.commands import commands
+from bayeslab.errors import BayesLabError, BayesLabWarning
+
+USER_FAULT = 2
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a console that lacks a letter must not crash
+            stream.reconfigure(errors="backslashreplace")
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run a command and return its exit status. A user's fault is one line on stderr."""
+    if not arguments or (arguments[0].startswith("--") and arguments[0] != "--help"):
+        arguments = ["app", *arguments]
+    with warnings.catch_warnings(record=True) as notes:
+        warnings.simplefilter("always", BayesLabWarning)
+        try:
+            status = commands(arguments, prog_name="bayeslab", standalone_mode=False)
+        except BayesLabError as error:
+            return _fail(str(error))
+        except typer.TyperException as error:
+            return _fail(f"{error.format_message()} See bayeslab {arguments[0]} --help.")
+    for note in notes:
+        print(f"note: {note.message}", file=sys.stderr)
+    return status or 0
+
+
+def _fail(message: str) -> int:
+    print("error:", *message.splitlines(), file=sys.stderr)
+    return USER_FAULT

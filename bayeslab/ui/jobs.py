@@ -1,0 +1,57 @@
+"""Long work runs beside the page, so that it shows progress, can be stopped, and outlives a rerun."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Generic, TypeVar
+
+import streamlit as st
+
+from bayeslab.compiling import announce_compiling
+from bayeslab.structure.skeleton import Progress
+
+T = TypeVar("T")
+OnProgress = Callable[[Progress], bool]
+
+_PATIENCE = 0.4  # seconds before progress is worth showing
+
+
+class Job(Generic[T]):
+    def __init__(self, work: Callable[[OnProgress], T]) -> None:
+        self.status = "Working…"
+        self.stopped = False
+        self._outcome: Future[T] = Future()
+        self._thread = threading.Thread(target=self._run, args=(work,), daemon=True)
+        self._thread.start()
+
+    def stop(self) -> None:
+        self.stopped = True
+
+    def wait(self) -> T:
+        """The result, with progress and a Stop button on the page meanwhile."""
+        notice = st.empty()
+        self._thread.join(_PATIENCE)
+        if self._thread.is_alive():
+            with notice.container(
+                horizontal=True, vertical_alignment="center", border=True, height=560
+            ):
+                st.button(
+                    "Stop", icon=":material/stop:", on_click=self.stop, key=f"stop-{id(self)}"
+                )
+                status = st.empty()
+                while self._thread.is_alive():
+                    status.text(self.status)
+                    self._thread.join(0.2)
+            notice.empty()
+        return self._outcome.result()
+
+    def _run(self, work: Callable[[OnProgress], T]) -> None:
+        try:
+            with announce_compiling(lambda message: setattr(self, "status", message)):
+                self._outcome.set_result(work(self._report))
+        except Exception as error:
+            self._outcome.set_exception(error)
+
+    def _report(self, progress: Progress) -> bool:
+        self.status = f"{progress.stage}… {progress.done:,} so far"
+        return self.stopped

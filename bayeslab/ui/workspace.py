@@ -1,0 +1,139 @@
+"""One browser's work: what the user chose, and what follows from it.
+
+Results are computed when asked for, and remembered only together with the choices behind them, so
+a changed input never leaves a stale result.
+"""
+
+from collections.abc import Callable, Hashable
+from dataclasses import asdict, dataclass, field
+from typing import Any, TypeVar
+
+import pandas as pd
+
+import bayeslab as bl
+from bayeslab.data.columns import DEFAULT_BINS, Column, profile_table
+from bayeslab.data.dataset import Dataset, prepare
+from bayeslab.data.files import Source
+from bayeslab.samples import load_sample, samples
+from bayeslab.ui.jobs import Job
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Loaded:
+    """A table. ``origin`` is the network that its rows were drawn from, if they were."""
+
+    name: str
+    table: pd.DataFrame
+    notes: tuple[str, ...] = ()
+    sample: str | None = None
+    origin: bl.Network | None = None
+
+
+@dataclass
+class SearchOptions:
+    """Named as the arguments of ``learn_structure``."""
+
+    method: str = "las"
+    alpha: float = 0.01
+    refine: bool = True
+    confirm: bool = False
+    max_order: int | None = None
+    seed: int = 0
+
+
+@dataclass
+class Choices:
+    """What the user chose for the table that is loaded."""
+
+    targets: list[str] = field(default_factory=list)
+    keep: list[str] = field(default_factory=list)
+    use_origin: bool = False
+    evidence: dict[str, str] = field(default_factory=dict)
+    earlier_evidence: list[dict[str, str]] = field(default_factory=list)
+
+    def observe(self, evidence: dict[str, str]) -> None:
+        if evidence != self.evidence:
+            self.earlier_evidence = [*self.earlier_evidence[-99:], self.evidence]
+            self.evidence = evidence
+
+    def undo(self) -> None:
+        if self.earlier_evidence:
+            self.evidence = self.earlier_evidence.pop()
+
+
+class Workspace:
+    def __init__(self) -> None:
+        self.options = SearchOptions()
+        self.bins = DEFAULT_BINS
+        self.missing = "available"
+        self.estimator = "shrinkage"
+        self._remembered: dict[str, tuple[Hashable, Any]] = {}
+        self.open_sample(next(iter(samples())))
+
+    def open_sample(self, name: str) -> None:
+        sample = load_sample(name)
+        origin = sample.network() if sample.is_network else None
+        self._open(Loaded(name, sample.table(), sample=name, origin=origin), list(sample.targets))
+
+    def open_file(self, file: Source) -> None:
+        report = bl.inspect_table(file)
+        self._open(Loaded(report.name, report.table, report.notes), [])
+
+    def _open(self, loaded: Loaded, targets: list[str]) -> None:
+        """A table that cannot be learned from raises before anything is replaced."""
+        prepare(bl.encode_table(loaded.table, bins=self.bins), self.bins, self.missing)
+        for name in list(self._remembered):
+            self.forget(name)
+        self.loaded, self.choices = loaded, Choices(targets)
+
+    def columns(self) -> list[Column]:
+        table = self.loaded.table
+        return self.remember(
+            "columns", self.bins, lambda: [c for c, _ in profile_table(table, self.bins)]
+        )
+
+    def data(self) -> Dataset:
+        return self.remember(
+            "data",
+            (self.bins, self.missing),
+            lambda: bl.encode_table(self.loaded.table, bins=self.bins, missing=self.missing),
+        )
+
+    def search(self) -> bl.SearchResult:
+        """Shows progress on the page until the search is done."""
+        data, targets, options = self.data(), tuple(self.choices.targets), asdict(self.options)
+        job: Job[bl.SearchResult] = self.remember(
+            "search",
+            (data, targets, repr(options)),
+            lambda: Job(
+                lambda report: bl.learn_structure(data, targets, on_progress=report, **options)
+            ),
+        )
+        return job.wait()
+
+    def network(self) -> bl.Network:
+        targets = tuple(self.choices.targets)
+        if self.choices.use_origin and (origin := self.loaded.origin):
+            return self.remember(
+                "network", targets, lambda: bl.Network(origin.nodes.values(), targets)
+            )
+        search, keep = self.search(), tuple(self.choices.keep)
+        return self.remember(
+            "network",
+            (search, keep, self.estimator),
+            lambda: bl.fit_search(self.data(), search, keep=keep, estimator=self.estimator),
+        )
+
+    def remember(self, name: str, inputs: Hashable, compute: Callable[[], T]) -> T:
+        """The last result of this name if it came from the same inputs, or else a new one."""
+        if name not in self._remembered or self._remembered[name][0] != inputs:
+            self.forget(name)
+            self._remembered[name] = inputs, compute()
+        return self._remembered[name][1]
+
+    def forget(self, name: str) -> None:
+        _, result = self._remembered.pop(name, (None, None))
+        if isinstance(result, Job):
+            result.stop()

@@ -1,0 +1,1 @@
+"""Results as pictures and words: pyvis graphs, Altair charts, sentences. No Streamlit here."""

@@ -1,0 +1,20 @@
+"""One meaning for each colour, on every page.
+
+The graph colours are Okabe and Ito's, which colour-blind eyes can tell apart, and all hold up on
+both a light and a dark ground.
+"""
+
+GRAPH = {
+    "target": "#0072B2",
+    "evidence": "#009E73",
+    "tested": "#E69F00",
+    "given": "#CC79A7",
+    "removed": "#D55E00",
+    "belief": "#7C8AA5",
+}
+
+ANSWERS = {
+    "exact": GRAPH["belief"],
+    "likelihood_weighting": "#56B4E9",
+    "naive_bayes": "#B5894F",
+}

@@ -1,0 +1,58 @@
+"""What is in my table, how was it read, and what do I want to predict?"""
+
+import streamlit as st
+
+from bayeslab.ui import loading
+from bayeslab.ui.shell import enter
+from bayeslab.ui.text import plain
+from bayeslab.ui.widgets import bound, next_step, target_picker
+from bayeslab.views.columns import column_summary
+
+MISSING = {"available": "Use the other cells", "state": "Treat as a state", "drop": "Drop the row"}
+
+workspace = enter()
+table = workspace.loaded.table
+choosing, showing = st.columns([1, 2.3], gap="large")
+
+with choosing:
+    st.subheader("bayeslab", anchor=False)
+    st.markdown("Load a table, watch a search find what matters, then question the network.")
+    loading.uploader(workspace)
+    loading.sample_picker(workspace)
+    target_picker(workspace)
+    next_step("Watch the search", "search")
+
+with showing:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        size = f"{len(table):,} rows, {len(table.columns):,} columns"
+        st.markdown(
+            f"#### {plain(workspace.loaded.name)} &nbsp; :gray[:small[{size}]]",
+            width="stretch",
+            anchors=False,
+        )
+        with st.popover("Bins and blanks", icon=":material/tune:"):
+            st.slider("Bins for each column of numbers", 2, 10, **bound(workspace, "bins"))
+            st.radio(
+                "A blank cell",
+                list(MISSING),
+                format_func=MISSING.__getitem__,
+                **bound(workspace, "missing"),
+            )
+    loading.reading_report(workspace)
+    columns, rows = st.tabs(["Columns", "First rows"])
+    columns.dataframe(
+        column_summary(workspace.columns(), workspace.choices.targets),
+        hide_index=True,
+        row_height=30,
+        height=min(540, 37 + 30 * len(table.columns)),
+        column_config={
+            "Column": st.column_config.TextColumn(width=150),
+            "Role": st.column_config.TextColumn(width=70),
+            "Type": st.column_config.TextColumn(width=110),
+            "States or bins": st.column_config.TextColumn(width=440),
+            "Missing": st.column_config.NumberColumn(width=70, format="percent", step=0.001),
+        },
+    )
+    rows.dataframe(
+        table.iloc[:200, :200], hide_index=True, row_height=30, height=540, placeholder=""
+    )
