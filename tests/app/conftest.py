@@ -1,0 +1,90 @@
+"""A real server and a real Chromium. Every test also checks that no request leaves the machine."""
+
+import contextlib
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.reference import ROOT
+
+expect.set_options(timeout=60_000)
+
+WATCHED_SERVER = """
+import sys
+def watch(event, arguments):
+    if event in ("socket.connect", "socket.sendto", "socket.getaddrinfo"):
+        host = arguments[0] if event == "socket.getaddrinfo" else arguments[1][0]
+        if host not in ("127.0.0.1", "localhost", "::1"):
+            print("OUTSIDE", host, file=sys.stderr, flush=True)
+            raise OSError("the tests allow no outside request")
+sys.addaudithook(watch)
+from {module} import main
+main()
+"""
+
+
+@contextlib.contextmanager
+def running(module, arguments, log):
+    """Start a server. ``arguments`` end with the flag that takes the port."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = [sys.executable, "-c", WATCHED_SERVER.format(module=module), *arguments, str(port)]
+    with log.open("w") as output:
+        process = subprocess.Popen(command, cwd=log.parent, stdout=output, stderr=output)
+    try:
+        for _ in range(300):
+            with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+                break
+            time.sleep(0.2)
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        process.terminate()
+        process.wait()
+    assert "OUTSIDE" not in log.read_text()
+    assert "Traceback" not in log.read_text(), log.read_text()
+
+
+@pytest.fixture(scope="package")
+def server(browser, tmp_path_factory):
+    log = tmp_path_factory.mktemp("server") / "log"
+    with running("bayeslab.cli", ["--no-browser", "--port"], log) as address:
+        yield address
+
+
+@pytest.fixture
+def fresh_streamlit_server(browser, tmp_path):
+    arguments = ["run", str(ROOT / "app.py"), "--server.headless", "true", "--server.port"]
+    with running("streamlit.web.cli", arguments, tmp_path / "log") as address:
+        yield address
+
+
+@pytest.fixture(scope="package")
+def browser():
+    names = [os.environ.get("BAYESLAB_CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up("Chromium was not found. Install it, or set BAYESLAB_CHROMIUM to its path.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def page(browser):
+    page = browser.new_page(viewport={"width": 1366, "height": 768})
+    page.set_default_timeout(60_000)
+    requests, errors = [], []
+    page.on("request", lambda request: requests.append(request.url))
+    page.on("websocket", lambda connection: requests.append(connection.url))
+    page.on("pageerror", lambda error: errors.append(error.stack))
+    yield page
+    page.close()
+    assert {urlsplit(url).hostname for url in requests} <= {"127.0.0.1", None}
+    assert errors == []

@@ -1,0 +1,29 @@
+import pytest
+from hypothesis import settings
+
+import bayeslab as bl
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=150, database=None
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def alarm():
+    return bl.load_sample("alarm").network()
+
+
+@pytest.fixture(scope="session")
+def asia():
+    return bl.load_sample("asia").network()
+
+
+@pytest.fixture(scope="session")
+def nhanes():
+    return bl.load_sample("nhanes").table()
+
+
+@pytest.fixture(scope="session")
+def commute():
+    return bl.load_sample("commute").table()

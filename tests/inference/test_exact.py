@@ -1,0 +1,161 @@
+import gzip
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pyagrum
+import pytest
+
+import bayeslab as bl
+from tests.reference import SHOP, enumerated, outside_data, random_case, weighted_worlds, yes_no
+
+LAMP = yes_no(
+    Power=([], 0.9), Lamp=(["Power"], [0.8, 0]), Read=(["Lamp"], [0.7, 0.1]), Coin=([], 0.5)
+)
+
+
+def random_evidence(network, seed):
+    random = np.random.default_rng(seed)
+    evidence = {"given": {}, "likelihood": {}, "do": {}}
+    for name, states in network.states.items():
+        kind = random.choice(["given", "likelihood", "do", ""], p=[0.2, 0.15, 0.1, 0.55])
+        if kind:
+            evidence[kind][name] = (
+                random.random(len(states)) * 3 if kind == "likelihood" else random.choice(states)
+            )
+    return evidence
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_every_exact_answer_equals_enumeration(seed):
+    network, asked = random_case(seed, most_nodes=7)
+    evidence = random_evidence(network, seed)
+    worlds = weighted_worlds(network, **evidence)
+    everything = bl.marginals(network, **evidence)
+    for name in network.nodes:
+        expected = enumerated(worlds, name).to_dict()
+        assert everything[name].to_dict() == pytest.approx(expected, abs=1e-12)
+        assert bl.query(network, name, **evidence).to_dict() == pytest.approx(expected, abs=1e-12)
+
+    best = bl.most_probable(network, asked, **evidence)
+    combinations = enumerated(worlds, asked)
+    assert best.probability == pytest.approx(combinations.max())
+    assert combinations.loc[tuple(best.states.values())] == combinations.max()
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "asia",
+        "cancer",
+        "earthquake",
+        "survey",
+        "sachs",
+        "alarm",
+        "hepar2",
+        "win95pts",
+        "andes",
+        "pigs",
+        "pathfinder",
+        "munin",
+    ],
+)
+def test_posteriors_equal_pyagrums_from_its_own_reading(name, tmp_path):
+    packed = outside_data(f"networks/{name}.bif.gz")
+    (tmp_path / "net.bif").write_bytes(gzip.decompress(packed.read_bytes()))
+    network, theirs = bl.read_network(packed), pyagrum.loadBN(str(tmp_path / "net.bif"))
+    given = bl.sample(network, 1).iloc[0].sample(4, random_state=0).to_dict()
+    engine = pyagrum.LazyPropagation(theirs)
+    engine.setEvidence({n: network.states[n].index(state) for n, state in given.items()})
+    ours = bl.marginals(network, given)
+    for node in network.nodes:
+        np.testing.assert_allclose(ours[node], engine.posterior(node).toarray(), atol=1e-6)
+    last = network.order[-1]
+    np.testing.assert_allclose(bl.query(network, last, given), ours[last], atol=1e-9)
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda given: bl.query(LAMP, "Read", given),
+        lambda given: bl.query(LAMP, "Coin", given),
+        lambda given: bl.query(LAMP, "Read", given, method="likelihood_weighting"),
+        lambda given: bl.marginals(LAMP, given),
+        lambda given: bl.most_probable(LAMP, ["Read"], given),
+    ],
+)
+def test_impossible_evidence_names_a_minimal_clash(ask):
+    with pytest.raises(bl.ImpossibleEvidenceError, match="Lamp = y and Power = n") as caught:
+        ask({"Power": "n", "Lamp": "y", "Coin": "y"})
+    assert caught.value.clash == {"Power": "n", "Lamp": "y"}
+
+
+@pytest.mark.parametrize("half", [65, 1200])
+def test_no_number_of_findings_underflows(half):
+    children = {
+        f"C{i:04}": (["Class"], [0.001, 0.002] if i < half else [0.002, 0.001])
+        for i in range(2 * half)
+    }
+    network, given = yes_no(Class=([], 0.5), **children), dict.fromkeys(children, "y")
+    assert bl.query(network, "Class", given).tolist() == pytest.approx([0.5, 0.5])
+    assert bl.marginals(network, given)["Class"].tolist() == pytest.approx([0.5, 0.5])
+
+
+def test_a_loop_is_not_approximated():
+    network = yes_no(
+        A=([], 0.5), B=(["A"], [1, 0]), C=(["A"], [1, 0]), D=(["B", "C"], [0, 1, 1, 0])
+    )
+    assert bl.marginals(network)["D"]["y"] == 0
+
+
+def test_seeing_doing_and_likelihoods_by_hand():
+    assert bl.query(SHOP, "Sale", {"Stock": "y"}, do={"Ad": "y"})["y"] == pytest.approx(0.9)
+    assert bl.query(SHOP, "Season", do={"Ad": "y"})["y"] == pytest.approx(0.5)
+    soft = bl.query(yes_no(A=([], 0.9)), "A", likelihood={"A": [0.3, 0.7]})
+    assert soft["y"] == pytest.approx(0.27 / 0.34)
+
+
+def test_a_question_never_changes_the_network_in_any_thread():
+    def ask(i):
+        bl.marginals(SHOP, likelihood={"Ad": [0.1, i + 1]}, do={"Stock": "n"})
+        return bl.marginals(SHOP)["Sale"]["y"]
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(ask, range(100))) == pytest.approx([0.414] * 100)
+
+
+def test_the_best_combination_is_not_each_ones_best():
+    first = bl.Node(bl.Variable("P", ("a", "b")), (), np.array([0.4, 0.6]))
+    second = bl.Node(
+        bl.Variable("Q", ("x", "y", "z")), ("P",), np.array([[1, 0, 0], [0, 0.5, 0.5]])
+    )
+    best = bl.most_probable(bl.Network([first, second]), ["P", "Q"])
+    assert (best.states, best.probability) == ({"P": "a", "Q": "x"}, pytest.approx(0.4))
+
+
+def test_what_would_not_fit_is_refused_with_its_size():
+    network = bl.random_network(150, 560, max_states=5)
+    with pytest.raises(bl.TooLargeError, match="likelihood_weighting") as caught:
+        bl.marginals(network)
+    assert caught.value.size > 10**9
+
+
+def test_none_and_nan_are_unobserved():
+    assert bl.query(SHOP, "Sale", {"Ad": None, "Stock": np.nan})["y"] == pytest.approx(0.414)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"variable": "sale"}, "Did you mean 'Sale'"),
+        ({"given": {"Advert": "y"}}, "'Advert' is not in the network"),
+        ({"given": {"Ad": "maybe"}}, "'Ad' has no state 'maybe'. The choices are 'y' and 'n'"),
+        ({"given": ["Ad"]}, "Give a dict"),
+        ({"likelihood": {"Ad": [1]}}, "likelihood of 'Ad'"),
+        ({"likelihood": {"Ad": [0, 0]}}, "likelihood of 'Ad'"),
+        ({"method": "guess"}, "The choices are 'exact'"),
+        ({"n_samples": 0}, "n_samples is 0"),
+    ],
+)
+def test_a_bad_question_names_the_value_and_the_remedy(arguments, message):
+    with pytest.raises(bl.BayesLabError, match=message):
+        bl.query(SHOP, **{"variable": "Sale"} | arguments)

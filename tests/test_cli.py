@@ -1,0 +1,88 @@
+import json
+import socket
+
+import pytest
+
+import bayeslab as bl
+from bayeslab.cli import run
+from tests.reference import SAMPLES
+
+ASIA, PENGUINS = SAMPLES / "asia.bif", SAMPLES / "penguins.csv"
+
+
+@pytest.fixture
+def bayeslab(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return lambda *arguments: (run([str(a) for a in arguments]), *capsys.readouterr())
+
+
+def test_learn_reports_the_network_that_it_saves_and_query_reads_it(bayeslab):
+    status, out, _ = bayeslab(
+        "learn", PENGUINS, "--target", "species", "--target", "sex", "-o", "m.json", "--json"
+    )
+    report, network = json.loads(out), bl.read_network("m.json")
+    assert (status, report["targets"]) == (0, ["species", "sex"])
+    assert {tuple(arc) for arc in report["arcs"]} == network.arcs
+    assert set(report["blanket"]) == set(network.nodes) - {"species", "sex"}
+    assert report["n_tests"] > 0
+
+    _, out, _ = bayeslab("query", "m.json", "species", "--given", "bill_length_mm=35", "--json")
+    assert json.loads(out)["posterior"]["Adelie"] > 0.9
+
+
+def test_query_prints_a_textbook_figure(bayeslab):
+    assert "yes  0.4360" in bayeslab("query", ASIA, "dysp")[1]
+    assert (
+        "standard error 0.00"
+        in bayeslab("query", ASIA, "dysp", "--method", "likelihood_weighting")[1]
+    )
+
+
+def test_sample_writes_the_librarys_rows(bayeslab, asia):
+    assert bayeslab("sample", ASIA, "-n", 50, "--seed", 2, "-o", "rows.csv")[0] == 0
+    assert (
+        bl.read_table("rows.csv").to_numpy().tolist()
+        == bl.sample(asia, 50, seed=2).to_numpy().tolist()
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["learn", "empty.csv"], "'empty.csv' is empty"),
+        (["learn", "header.csv"], "header but no rows"),
+        (["learn", "one.csv"], "one column"),
+        (["learn", "picture.csv"], "PNG picture"),
+        (["learn", PENGUINS, "--target", "specie"], "Did you mean 'species'"),
+        (["learn", PENGUINS, "--bins", "many"], "--bins"),
+        (["query", ASIA, "lung", "--given", "smoke=often"], "no state 'often'"),
+        (["query", ASIA, "lung", "--given", "smoke"], "NAME=VALUE"),
+        (["query", ASIA, "xray", "--given", "tub=yes", "--given", "either=no"], "Impossible"),
+        (["query", PENGUINS, "sex"], "not a network"),
+        (["sample", ASIA], "-n"),
+        (["teach"], "teach"),
+    ],
+)
+def test_a_fault_is_one_line_and_status_2_and_the_saved_model_stays(
+    bayeslab, tmp_path, arguments, message
+):
+    files = {
+        "empty.csv": b"",
+        "header.csv": b"a,b\n",
+        "one.csv": b"a\n1\n",
+        "picture.csv": b"\x89PNG\r\n",
+        "m.json": b"earlier",
+    }
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    status, out, err = bayeslab(*arguments, *["-o", "m.json"] * (arguments[0] == "learn"))
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert message in err
+    assert (tmp_path / "m.json").read_bytes() == b"earlier"
+
+
+def test_a_taken_port_is_named(bayeslab):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        status, _, err = bayeslab("--port", taken.getsockname()[1])
+    assert status == 2
+    assert "Choose another --port" in err

@@ -1,0 +1,45 @@
+import os
+import subprocess
+import sys
+import zipfile
+
+from hatchling.builders.wheel import WheelBuilder
+
+import bayeslab as bl
+from tests.reference import ROOT, SAMPLES
+
+
+def python(*arguments, cwd=None, **environment):
+    command = [sys.executable, *map(str, arguments)]
+    return subprocess.run(
+        command, cwd=cwd, env=os.environ | environment, capture_output=True, text=True, check=True
+    )
+
+
+def test_the_library_loads_neither_streamlit_nor_scikit_learn():
+    loaded = python(
+        "-c", "import sys, bayeslab as bl; bl.learn_network, bl.query; print(*sys.modules)"
+    )
+    assert not {"streamlit", "sklearn"} & set(loaded.stdout.split())
+
+
+def test_every_public_name_exists():
+    assert [name for name in bl.__all__ if not hasattr(bl, name)] == []
+
+
+def test_a_wheel_holds_the_app_and_compiles_once_behind_a_message(tmp_path):
+    wheel = next(WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"]))
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(tmp_path / "site")
+    elsewhere = {"cwd": tmp_path, "PYTHONPATH": str(tmp_path / "site")}
+    script = """
+from streamlit.testing.v1 import AppTest
+from bayeslab.paths import APP_FOLDER
+assert (APP_FOLDER / ".streamlit/config.toml").exists()
+app = AppTest.from_file(APP_FOLDER / "app.py", default_timeout=60).run()
+print(APP_FOLDER, app.multiselect[0].value)"""
+    assert python("-c", script, **elsewhere).stdout.strip().endswith("_app ['traffic']")
+
+    learn = ["-m", "bayeslab", "learn", SAMPLES / "penguins.csv", "--no-refine"]
+    assert "Compiling" in python(*learn, **elsewhere).stderr
+    assert python(*learn, **elsewhere).stderr == ""
