@@ -7,7 +7,12 @@ from .errors import BayesLabError as BayesLabError
 from .errors import BayesLabWarning as BayesLabWarning
 from .errors import ImpossibleEvidenceError as ImpossibleEvidenceError
 from .errors import TooLargeError as TooLargeError
+from .evaluation.bootstrap import bootstrap as bootstrap
 from .evaluation.comparison import compare_posteriors as compare_posteriors
+from .evaluation.edges import contingency as contingency
+from .evaluation.edges import edge_history as edge_history
+from .evaluation.race import race as race
+from .evaluation.truth import judge as judge
 from .formats.networks import read_network as read_network
 from .formats.networks import write_network as write_network
 from .inference.estimates import Estimate as Estimate

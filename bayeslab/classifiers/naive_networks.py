@@ -14,7 +14,7 @@ def naive_from_data(
     data: Dataset, target: str, features: Iterable[str], alpha: float = 1.0
 ) -> Network:
     """Laplace's correction adds ``alpha`` to every count, those of the class prior too."""
-    parents = {target: []} | {name: [target] for name in features if name != target}
+    parents = {name: [target] * (name != target) for name in (target, *features)}
     return Network(fit_nodes(data, parents, "laplace", alpha), targets=[target])
 
 

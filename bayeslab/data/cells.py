@@ -22,6 +22,8 @@ from bayeslab.model.factor import Floats
 ALWAYS_MISSING = frozenset({"", "?", "nan", "null", "n/a", "#n/a", "<na>", "\\n"})
 # Among words these may be answers: no pet, North America.
 MISSING_AMONG_NUMBERS = frozenset({"na", "none", "missing", "unknown", ".", "-", "--", "–", "—"})
+# Full-width digits and signs, the minus sign, and spaces that do not break.
+_PLAIN_FORMS = {0xFEE0 + c: c for c in b"0123456789+-.,%"} | {0x2212: 45, 0xA0: 32, 0x202F: 32}
 _UNITS = r"^([-+]?)[$€£¥]\s?|\s?[$€£¥%]$"
 _NUMBER_STYLES = {
     ".": r"[-+]?(\d+\.?\d*|[1-9]\d{0,2}([, ']\d{3})+(\.\d+)?|\.\d+)([eE][-+]?\d+)?",
@@ -41,7 +43,7 @@ class _Readings:
     @staticmethod
     def of(spellings: list[str]) -> "_Readings":
         texts = pd.Series(spellings, dtype="string[pyarrow]").str.strip()
-        texts = texts.str.replace("[\u00a0\u202f]", " ", regex=True).str.replace("−", "-")
+        texts = texts.str.translate(_PLAIN_FORMS) if not all(map(str.isascii, spellings)) else texts
         bare = texts.str.replace(_UNITS, r"\1", regex=True)
         return _Readings(
             _numbers(bare, "."),

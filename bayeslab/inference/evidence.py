@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from bayeslab.model.factor import Floats
 from bayeslab.model.network import Network, Node
 from bayeslab.model.variable import Variable, is_unobserved
 
-Given = Mapping[str, Any] | pd.Series | None
+Given: TypeAlias = Mapping[str, Any] | pd.Series | None
 Likelihoods = Mapping[str, Sequence[float] | Mapping[Any, float] | pd.Series] | None
 
 

@@ -75,7 +75,7 @@ class Variable:
 
 def state_name(value: object) -> str:
     """The text under which a value is a state: ``2.0`` is ``"2"``."""
-    if isinstance(value, float | np.floating) and value.is_integer() and abs(value) < 1e15:
+    if isinstance(value, float | np.floating) and value.is_integer() and abs(float(value)) < 1e15:
         return str(int(value))
     return str(value)
 

@@ -60,6 +60,25 @@ class Tested(NamedTuple):
             return float(self.verdict is Verdict.INDEPENDENT)
         return float(chdtrc(self.dof, self.statistic))
 
+    @property
+    def testable(self) -> bool:
+        return self.verdict in (Verdict.INDEPENDENT, Verdict.DEPENDENT)
+
+    @property
+    def strength(self) -> float:
+        """The dependence as a normal score (Wilson and Hilferty), which still ranks where p is 0."""
+        if self.dof == 0:
+            return 0.0
+        spread = 2 / (9 * self.dof)
+        return ((self.statistic / self.dof) ** (1 / 3) - 1 + spread) / spread**0.5
+
+
+class Admitted(NamedTuple):
+    """In a search that grows a list, ``y`` joins that of ``x``, as the most telling of the rest."""
+
+    x: str
+    y: str
+
 
 class Reused(NamedTuple):
     """From ``node``, this many tests were not repeated, having been made from the other end."""
@@ -69,7 +88,7 @@ class Reused(NamedTuple):
 
 
 class Removed(NamedTuple):
-    """An edge goes, because ``given`` separates its ends, or by prior knowledge if that is None.
+    """An edge goes. If a test is the ``cause``, then ``given`` separates its ends.
 
     Each member of ``given`` gains ``reward`` in the orderings that keep weights.
     """
@@ -78,6 +97,7 @@ class Removed(NamedTuple):
     y: str
     given: Names | None
     reward: float = 0.0
+    cause: Literal["test", "knowledge", "never admitted"] = "test"
 
 
 class Halted(NamedTuple):
@@ -140,6 +160,7 @@ Event = (
     Chapter
     | Opened
     | Tested
+    | Admitted
     | Reused
     | Removed
     | Halted

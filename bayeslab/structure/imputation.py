@@ -30,7 +30,7 @@ def impute(data: Dataset, graph: Graph, seed: int) -> Dataset:
     blanks = {name: np.flatnonzero(data.column(name) == BLANK) for name in data.variables}
     blanks = {name: rows for name, rows in blanks.items() if len(rows)}
     for name, rows in blanks.items():
-        frequencies = data.counts([name])[None] + 0.5
+        frequencies = data.counts([name])[None].astype(np.float64) + 0.5
         filled.column(name)[rows] = draw_states(frequencies, np.zeros_like(rows), random)
     for _ in range(_SWEEPS if graph.arcs else 0):
         for name, rows in blanks.items():

@@ -5,25 +5,32 @@ from their own end can cut off. So the search goes two layers deep: from every t
 each neighbour that survived. What survives around those neighbours holds the spouses.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations, count
+from typing import Literal
 
 from bayeslab.structure.events import Chapter, Collider, Names, Verdict
 from bayeslab.structure.orderings import Ordering
 from bayeslab.structure.skeleton import Skeleton
 
+SearchFrom = Callable[[Skeleton, str], None]
+
 
 def local_search(
-    skeleton: Skeleton, targets: Names, ordering: Ordering, confirm: bool
+    skeleton: Skeleton, targets: Names, search: SearchFrom, confirm: bool, layers: int = 2
 ) -> Iterator[Collider]:
     """Prune the skeleton around the targets, and yield the colliders in their blanket."""
-    for target in sorted(targets):
-        skeleton.events.append(Chapter("target", target))
-        search_from(skeleton, target, ordering)
-    for neighbour in _neighbours(skeleton, targets):
-        if neighbour not in skeleton.searched:
-            skeleton.events.append(Chapter("neighbour", neighbour))
-            search_from(skeleton, neighbour, ordering)
+
+    def search_each(nodes: Iterable[str], role: Literal["target", "neighbour", "spouse"]) -> None:
+        for node in sorted(set(nodes) - skeleton.searched):
+            skeleton.events.append(Chapter(role, node))
+            search(skeleton, node)
+            skeleton.searched.add(node)
+
+    search_each(targets, "target")
+    search_each(_neighbours(skeleton, targets), "neighbour")
+    if layers > 2:
+        search_each(_neighbours(skeleton, _neighbours(skeleton, targets)), "spouse")
 
     skeleton.events.append(Chapter("colliders"))
     members = {*targets, *_neighbours(skeleton, targets)}
@@ -35,9 +42,7 @@ def local_search(
                     yield Collider(target, middle, other)
 
     if confirm:
-        for spouse in sorted(members - skeleton.searched):
-            skeleton.events.append(Chapter("spouse", spouse))
-            search_from(skeleton, spouse, ordering)
+        search_each(members, "spouse")
     for middle in sorted(members):
         ends = sorted(members.intersection(skeleton.kept[middle]).difference(targets))
         for a, b in combinations(ends, 2):
@@ -53,7 +58,6 @@ def search_from(skeleton: Skeleton, node: str, ordering: Ordering) -> None:
         if not skeleton.can_try(node, candidates, order):
             break
         skeleton.prune(node, candidates, order, ordering)
-    skeleton.searched.add(node)
     ordering.finish(node)
 
 
@@ -66,4 +70,4 @@ def _is_collider(skeleton: Skeleton, a: str, middle: str, b: str) -> bool:
     separator = skeleton.removed[a].get(b)
     if separator is None or middle in separator:
         return False
-    return skeleton.test(a, b, (*separator, middle)).verdict is not Verdict.INDEPENDENT
+    return skeleton.tests(a, [b], (*separator, middle))[0].verdict is not Verdict.INDEPENDENT

@@ -111,7 +111,7 @@ class StrongestTies(Ordering):
     def observe(self, tests: Sequence[Tested]) -> None:
         for test in tests:
             if test.dof:
-                tie = (test.statistic - test.dof) / math.sqrt(test.dof)
+                tie = test.strength
                 if tie < self._weakest[test.x].get(test.y, math.inf):
                     self._weakest[test.x][test.y] = self._weakest[test.y][test.x] = tie
 

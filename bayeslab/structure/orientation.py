@@ -134,7 +134,7 @@ def _obey(draft: _Draft, knowledge: Knowledge) -> Iterator[Event]:
     for parent, child in sorted(one_way, key=lambda arc: arc not in knowledge.required):
         if draft.leads(child, parent):  # its only allowed direction would close a cycle
             draft.cut(parent, child)
-            yield Removed(parent, child, None)
+            yield Removed(parent, child, None, cause="knowledge")
         else:
             draft.direct(parent, child)
             yield Oriented(parent, child, "knowledge")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 
 import pandas as pd
 
@@ -10,10 +11,11 @@ from bayeslab.data.dataset import Dataset, prepare
 from bayeslab.errors import BayesLabError, choose, whole_number
 from bayeslab.model.graph import Arc, Graph, Pair
 from bayeslab.model.network import Network
+from bayeslab.structure import baselines
 from bayeslab.structure.events import Chapter, Collider, Event, Names, Narrowed, Removed
 from bayeslab.structure.independence import DSeparation, GSquared
 from bayeslab.structure.knowledge import checked_knowledge
-from bayeslab.structure.local import local_search
+from bayeslab.structure.local import local_search, search_from
 from bayeslab.structure.orderings import ORDERINGS
 from bayeslab.structure.orientation import orient
 from bayeslab.structure.pc import pc_stable
@@ -29,9 +31,12 @@ METHODS = {
     "las": "LAS",
     "guided": "Guided",
     "pc": "PC",
+    "iamb": "IAMB",
+    "pcmb": "PCMB",
+    "ipc_mb": "IPC-MB",
     "score": "Score",
 }
-DEFAULT_MAX_TESTS = 2_000_000
+NEED_TARGETS = ("iamb", "pcmb", "ipc_mb")
 
 Blankets = dict[str, frozenset[str]]
 
@@ -52,7 +57,8 @@ def learn_structure(
     forbidden: Iterable[Arc] = (),
     tiers: Sequence[Sequence[str]] = (),
     max_order: int | None = None,
-    max_tests: int | None = DEFAULT_MAX_TESTS,
+    max_tests: int | None = 2_000_000,
+    max_tests_per_node: int | None = 100_000,
     on_progress: Callable[[Progress], bool | None] | None = None,
 ) -> SearchResult:
     """Find the graph around the targets, or the whole graph if there are none.
@@ -64,10 +70,14 @@ def learn_structure(
     choose("method", method, METHODS)
     choose("score", score, SCORES)
     seed = whole_number("seed", seed, least=0)
+    caps = {
+        "max_order": max_order,
+        "max_tests": max_tests,
+        "max_tests_per_node": max_tests_per_node,
+    }
     limits = Limits(
-        None if max_order is None else whole_number("max_order", max_order, least=0),
-        None if max_tests is None else whole_number("max_tests", max_tests, least=0),
-        on_progress,
+        **{name: None if n is None else whole_number(name, n, least=0) for name, n in caps.items()},
+        on_progress=on_progress,
     )
     source = table if isinstance(table, Network) else prepare(table, bins, missing)
     nodes = tuple(sorted(source.nodes if isinstance(source, Network) else source.variables))
@@ -75,6 +85,10 @@ def learn_structure(
     knowledge = checked_knowledge(
         nodes, source.require, required or (), forbidden or (), tiers or ()
     )
+    if method in NEED_TARGETS and not chosen:
+        raise BayesLabError(
+            f"{METHODS[method]} finds a target's blanket. Name at least one target."
+        )
     if isinstance(source, Network) and (refine or method == "score"):
         raise BayesLabError("A score needs rows, and a network has none. Give sample(network, n).")
 
@@ -109,15 +123,10 @@ def learn_structure(
 def _by_tests(
     skeleton: Skeleton, targets: Names, method: str, seed: int, confirm: bool
 ) -> tuple[Graph, Blankets]:
-    ordering = ORDERINGS[method](skeleton.nodes, seed)
     is_local = bool(targets) and method != "pc"
     colliders = []
     with suppress(Stop):
-        for collider in (
-            local_search(skeleton, targets, ordering, confirm)
-            if is_local
-            else pc_stable(skeleton, ordering)
-        ):
+        for collider in _prune(skeleton, targets if is_local else (), method, seed, confirm):
             colliders.append(collider)
             skeleton.events.append(collider)
 
@@ -135,6 +144,22 @@ def _by_tests(
     if targets and not is_local:
         skeleton.events.append(Narrowed(tuple(sorted(members))))
     return graph.subgraph(members), blankets
+
+
+def _prune(
+    skeleton: Skeleton, targets: Names, method: str, seed: int, confirm: bool
+) -> Iterable[Collider]:
+    if method == "iamb":
+        baselines.iamb(skeleton, targets)
+        return ()
+    if method == "pcmb":
+        return local_search(skeleton, targets, baselines.grow_and_prune, confirm, layers=3)
+    if method == "ipc_mb":
+        return local_search(skeleton, targets, baselines.prune_level_by_level, confirm)
+    ordering = ORDERINGS[method](skeleton.nodes, seed)
+    if targets:
+        return local_search(skeleton, targets, partial(search_from, ordering=ordering), confirm)
+    return pc_stable(skeleton, ordering)
 
 
 def _blankets(skeleton: Skeleton, nodes: Names, colliders: list[Collider]) -> Blankets:

@@ -35,6 +35,7 @@ class Limits:
 
     max_order: int | None = None
     max_tests: int | None = None
+    max_tests_per_node: int | None = None
     on_progress: Callable[[Progress], bool | None] | None = None
 
 
@@ -58,11 +59,13 @@ class Skeleton:
         self.knowledge = knowledge
         self.events: list[Event] = []
         self._test, self._limits = test, limits
+        self._spent = dict.fromkeys(self.nodes, 0)
+        self._hubs: set[str] = set()
         self._results: dict[tuple[str, str, Names], Tested] = {}
         self._next_report = 0
         self.stopped = False
         for a, b in knowledge.ruled_out():
-            self.remove(Removed(a, b, None))
+            self.remove(Removed(a, b, None, cause="knowledge"))
         for parent, child in sorted(knowledge.required):
             self.join(parent, [child])
 
@@ -81,9 +84,11 @@ class Skeleton:
 
     def open(self, node: str) -> None:
         """Make a candidate of every node whose edge to this one has not been removed."""
+        self.join(node, self.unopened(node), spared=len(self.removed[node]))
+
+    def unopened(self, node: str) -> list[str]:
         settled = {node, *self.removed[node], *self.kept[node]}
-        new = [other for other in self.nodes if other not in settled]
-        self.join(node, new, spared=len(self.removed[node]))
+        return [other for other in self.nodes if other not in settled]
 
     def join(self, node: str, others: Sequence[str], spared: int = 0) -> None:
         for other in others:
@@ -91,6 +96,8 @@ class Skeleton:
         self.events.append(Opened(node, tuple(others), spared))
 
     def remove(self, removal: Removed) -> None:
+        if removal.y in self.removed[removal.x]:
+            return
         for a, b in ((removal.x, removal.y), (removal.y, removal.x)):
             self.kept[a].pop(b, None)
             self.removed[a][b] = removal.given
@@ -98,10 +105,9 @@ class Skeleton:
 
     def can_try(self, node: str, pool: Collection[str], order: int) -> bool:
         """Whether sets of this size are worth trying from a node. The trace says why not."""
-        if len(pool) <= order or not self.kept[node]:
+        if len(pool) <= order or not self.kept[node] or self.is_hub(node, order):
             return False
-        if self._limits.max_order is not None and order > self._limits.max_order:
-            self.events.append(Halted("max_order", node, order))
+        if not self.within_max_order(node, order):
             return False
         if order and not self._test.has_rows_for(node, pool, order):
             self.events.append(Halted("rows", node, order))
@@ -112,6 +118,8 @@ class Skeleton:
         """Remove each edge at a node that some ``order`` members of the pool explain away."""
         reused = 0
         for given, others in ordering.batches(node, self.kept[node], pool, order):
+            if self.is_hub(node, order):
+                break
             if self.knowledge.required:
                 others = [y for y in others if not self.knowledge.requires_edge(node, y)]
             fresh = [y for y in others if (y, node, given) not in self._results]
@@ -127,15 +135,28 @@ class Skeleton:
         if reused:
             self.events.append(Reused(node, reused))
 
-    def test(self, x: str, y: str, given: Iterable[str]) -> Tested:
-        """One test, computed only if it has not been before."""
-        members = tuple(sorted(given))
-        if known := self._results.get((x, y, members)) or self._results.get((y, x, members)):
-            return known
-        for test in self._compute(x, [y], members):
-            self.events.append(test)
-            return test
-        raise self._stop(Halted("max_tests"))
+    def tests(self, x: str, others: Sequence[str], given: Iterable[str]) -> list[Tested]:
+        """A test against each of the others, computed only if it has not been before."""
+        members, known = tuple(sorted(given)), self._results
+        fresh = [y for y in others if (x, y, members) not in known and (y, x, members) not in known]
+        self.events += (tests := self._compute(x, fresh, members))
+        if len(tests) < len(fresh):
+            raise self._stop(Halted("max_tests"))
+        return [known.get((x, y, members)) or known[y, x, members] for y in others]
+
+    def within_max_order(self, node: str, order: int) -> bool:
+        if self._limits.max_order is not None and order > self._limits.max_order:
+            self.events.append(Halted("max_order", node, order))
+            return False
+        return True
+
+    def is_hub(self, node: str, order: int) -> bool:
+        """Whether a node has used up its share of tests. The first time, the trace says so."""
+        most = self._limits.max_tests_per_node
+        if node not in self._hubs and order and most is not None and self._spent[node] >= most:
+            self._hubs.add(node)
+            self.events.append(Halted("hub", node, order))
+        return node in self._hubs
 
     def _compute(self, x: str, others: list[str], given: Names) -> list[Tested]:
         """As many of these tests as the cap allows."""
@@ -149,6 +170,7 @@ class Skeleton:
         if not others:
             return []
         tests = self._test(x, others, given)
+        self._spent[x] += len(tests)
         for test in tests:
             self._results[x, test.y, given] = test
         return tests

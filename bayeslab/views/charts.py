@@ -15,7 +15,7 @@ ANSWER_NAMES = {
 _LABEL_WIDTH = 84
 
 
-def posterior_chart(comparison: pd.DataFrame, height: int = 500) -> alt.LayerChart:
+def posterior_chart(comparison: pd.DataFrame, height: int = 500) -> alt.LayerChart | alt.FacetChart:
     """A group of bars for each state of each target, from the table of ``compare_posteriors``."""
     bars, total = _stacked(comparison, height)
     methods = list(comparison["method"].unique())

@@ -36,6 +36,7 @@ def test_a_clean_file_reads_as_pandas_reads_it(name):
         CLEAN.replace("2000", '"$2,000.00"'),
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("cp1252"),
+        CLEAN.replace("2.25", "\uff12.\uff12\uff15"),
         CLEAN.rstrip(),
         CLEAN.replace("\n", ",,\n") + ",,,,\n\n",
         "Prices\nExported today,,\n\n" + CLEAN,

@@ -1,0 +1,79 @@
+"""Why two variables are joined, or not: all that a trace holds about one pair."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from bayeslab.data.dataset import Dataset
+from bayeslab.errors import BayesLabError
+from bayeslab.model.graph import Arc, pair
+from bayeslab.structure import events as ev
+from bayeslab.structure.result import SearchResult
+
+Outcome = Literal["kept", "removed", "required", "forbidden", "not admitted", "unexamined"]
+
+
+@dataclass(frozen=True)
+class EdgeHistory:
+    """``outcome`` is what the tests made of the pair; ``joined`` and ``arc`` are how it ended.
+
+    ``test`` decided it: the one that removed the edge, or else the one that came nearest to that.
+    ``direction`` is the event that gave or withheld its direction, and ``rewired`` the last step of
+    a score search that drew, turned or dropped it.
+    """
+
+    a: str
+    b: str
+    outcome: Outcome
+    joined: bool
+    arc: Arc | None
+    tests: tuple[ev.Tested, ...]
+    test: ev.Tested | None
+    direction: ev.Oriented | ev.Clashed | None
+    rewired: ev.Rewired | None
+
+
+def edge_history(search: SearchResult, a: str, b: str) -> EdgeHistory:
+    separator, edge = search.separating_set(a, b), pair(a, b)
+    if a == b:
+        raise BayesLabError(f"Both ends are {a!r}. Name two different variables.")
+    tests, removal, direction, rewired = [], None, None, None
+    for event in search.trace:
+        match event:
+            case ev.Tested(x, y) if x in edge and y in edge:
+                tests.append(event)
+            case ev.Removed(x, y) if x in edge and y in edge:
+                removal = event
+            case ev.Oriented(x, y) | ev.Clashed(x, y) if x in edge and y in edge:
+                direction = event
+            case ev.Rewired(_, added, dropped) if {(a, b), (b, a)} & {*added, *dropped}:
+                rewired = event
+
+    outcome: Outcome = "kept" if tests else "unexamined"
+    test = min(tests, key=lambda test: (not test.testable, test.strength), default=None)
+    if search.knowledge.requires_edge(a, b):
+        outcome = "required"
+    elif separator is not None:
+        outcome, test = "removed", next(test for test in tests if set(test.given) == separator)
+    elif removal:
+        outcome = "forbidden" if removal.cause == "knowledge" else "not admitted"
+    arc = next((arc for arc in ((a, b), (b, a)) if arc in search.graph.arcs), None)
+    joined = edge in search.graph.skeleton
+    return EdgeHistory(a, b, outcome, joined, arc, tuple(tests), test, direction, rewired)
+
+
+def contingency(data: Dataset, test: ev.Tested) -> pd.DataFrame:
+    """A test's ``observed`` counts, and those ``expected`` if the pair were independent.
+
+    The index has a level for each given variable, then for x and y. Empty strata are left out.
+    """
+    names = [*test.given, test.x, test.y]
+    observed = data.counts(names)
+    totals = observed.sum(axis=(-2, -1), keepdims=True)
+    rows, columns = observed.sum(axis=-1, keepdims=True), observed.sum(axis=-2, keepdims=True)
+    expected = rows * (columns / totals.clip(1))
+    index = pd.MultiIndex.from_product([data.variables[name].states for name in names], names=names)
+    table = pd.DataFrame({"observed": observed.ravel(), "expected": expected.ravel()}, index)
+    return table[np.broadcast_to(totals > 0, observed.shape).ravel()]

@@ -1,0 +1,139 @@
+"""A search judged against the network that its rows came from, each mistake traced to its cause."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Literal
+
+from bayeslab.evaluation.edges import EdgeHistory, edge_history
+from bayeslab.evaluation.metrics import f1
+from bayeslab.model.graph import Graph, pair
+from bayeslab.model.network import Network
+from bayeslab.model.separation import reachable
+from bayeslab.structure.events import Oriented, Tested, Verdict
+from bayeslab.structure.orientation import equivalence_class
+from bayeslab.structure.result import SearchResult
+
+Status = Literal["right", "extra", "missing", "reversed", "undecided"]
+
+
+@dataclass(frozen=True)
+class Judged:
+    """An edge, from ``a`` to ``b`` as the truth has it, or as the search has it if it is extra.
+
+    ``culprit`` is the test behind a mistake: one whose verdict d-separation contradicts, on this
+    pair if there is one, else on the pair that misled the search about this one.
+    """
+
+    a: str
+    b: str
+    status: Status
+    culprit: Tested | None = None
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """``truth`` is the part of the true graph that the search was after."""
+
+    search: SearchResult
+    truth: Graph
+    edges: tuple[Judged, ...]
+
+    @property
+    def mistakes(self) -> list[Judged]:
+        return [edge for edge in self.edges if edge.status != "right"]
+
+    @property
+    def counts(self) -> Counter[str]:
+        return Counter(edge.status for edge in self.edges)
+
+    @property
+    def blanket_f1(self) -> float:
+        return f1(self.search.blanket, self.truth.blanket(self.search.targets))
+
+
+def judge(search: SearchResult, network: Network) -> Judgement:
+    """An edge is undecided if it was left open though correct tests would direct it."""
+    whole = network.graph
+    targets = network.require(search.targets, "target")
+    network.require(search.graph.nodes)
+    truth = whole.subgraph({*targets, *whole.blanket(targets)}) if targets else whole
+    decidable, found, real = equivalence_class(truth).arcs, search.graph, whole.skeleton
+    joined, detective = found.skeleton, _Detective(search, network)
+
+    def status(a: str, b: str) -> Status:
+        if pair(a, b) not in real:
+            return "extra"
+        if pair(a, b) not in joined:
+            return "missing"
+        if (b, a) in found.arcs:
+            return "reversed"
+        return "undecided" if (a, b) in decidable - found.arcs else "right"
+
+    drawn = {pair(*arc): arc for arc in (*found.arcs, *whole.arcs)}
+    edges = []
+    for a, b in sorted(
+        drawn.get(edge) or (min(edge), max(edge)) for edge in joined | truth.skeleton
+    ):
+        verdict = status(a, b)
+        edges.append(
+            Judged(a, b, verdict, None if verdict == "right" else detective.culprit(a, b, verdict))
+        )
+    return Judgement(search, truth, tuple(edges))
+
+
+class _Detective:
+    def __init__(self, search: SearchResult, network: Network) -> None:
+        self._search, self._network = search, network
+
+    def culprit(self, a: str, b: str, status: Status) -> Tested | None:
+        history = edge_history(self._search, a, b)
+        if history.rewired:
+            return None
+        if status in ("extra", "missing") and (own := self._wrong_test(history)):
+            return own
+        if status == "extra":  # the set that separates them was never tried: a member was lost
+            nodes = self._network.nodes
+            return self._first_wrong([(end, p) for end in (a, b) for p in nodes[end].parents])
+        if status == "reversed" and (behind := self._behind_direction(history)):
+            return behind
+        return self._nearby(a, b)
+
+    def _behind_direction(self, history: EdgeHistory) -> Tested | None:
+        """Follow Meek's first rule back to a collider, and that to the tests it rests on."""
+        step = history.direction
+        while isinstance(step, Oriented) and step.rule == "no new collider":
+            step = edge_history(self._search, step.because[0], step.parent).direction
+        if not isinstance(step, Oriented) or step.rule != "collider":
+            return None
+        other = step.because[0]
+        return self._first_wrong(
+            [(step.parent, other), (other, step.child), (step.parent, step.child)]
+        )
+
+    def _nearby(self, a: str, b: str) -> Tested | None:
+        """A wrong test on a true edge at either end, or on the two ends of a path through them."""
+        graph = self._network.graph
+        sides = [
+            (end, far, near)
+            for end, far in ((b, a), (a, b))
+            for near in sorted(graph.neighbours(end) - {far})
+        ]
+        return self._first_wrong([(x, near) for end, far, near in sides for x in (end, far)])
+
+    def _first_wrong(self, pairs: list[tuple[str, str]]) -> Tested | None:
+        searched = set(self._search.trace.nodes)
+        histories = (
+            edge_history(self._search, x, y) for x, y in pairs if x != y and {x, y} <= searched
+        )
+        return next(filter(None, map(self._wrong_test, histories)), None)
+
+    def _wrong_test(self, history: EdgeHistory) -> Tested | None:
+        """Of a pair that was separated, only the tests from then on can have done harm."""
+        tests = history.tests
+        if history.outcome == "removed" and history.test:
+            tests = tests[tests.index(history.test) :]
+        for test in tests:
+            connected = test.y in reachable(self._network, [test.x], test.given)
+            if connected == (test.verdict is Verdict.INDEPENDENT):
+                return test
+        return None

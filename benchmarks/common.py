@@ -1,0 +1,57 @@
+"""What the benchmarks share: their data, a clock, and a table."""
+
+import gzip
+import json
+import os
+import statistics
+import sys
+import time
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import pandas as pd
+
+import bayeslab as bl
+
+T = TypeVar("T")
+
+
+def data_file(relative: str) -> Path:
+    if "BAYESLAB_DATA" not in os.environ:
+        sys.exit(f"Set BAYESLAB_DATA to a folder that holds {relative}. See docs/performance.md.")
+    return Path(os.environ["BAYESLAB_DATA"]) / relative
+
+
+def network(name: str) -> bl.Network:
+    if name in ("asia", "alarm"):
+        return bl.load_sample(name).network()
+    return bl.read_network(data_file(f"networks/{name}.bif.gz"))
+
+
+def unpacked_bif(name: str, folder: str) -> str:
+    path = Path(folder) / f"{name}.bif"
+    path.write_bytes(gzip.decompress(data_file(f"networks/{name}.bif.gz").read_bytes()))
+    return str(path)
+
+
+def table(name: str) -> tuple[pd.DataFrame, list[str]]:
+    targets = json.loads(data_file("tables/targets.json").read_bytes())
+    return bl.read_table(data_file(f"tables/{name}.csv")), targets[name]
+
+
+def timed(work: Callable[[], T], repeats: int = 1) -> tuple[float, T]:
+    """The median of the times, in seconds, and the last result."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times), result
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    print("|", " | ".join(header), f"|\n|{'---|' * len(header)}")
+    for row in rows:
+        print("|", " | ".join(map(str, row)), "|", flush=True)
+    print()
