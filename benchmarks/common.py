@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import shutil
 import statistics
 import sys
 import time
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import pandas as pd
+from playwright.sync_api import Page, Playwright
 
 import bayeslab as bl
 
@@ -55,3 +57,9 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     for row in rows:
         print("|", " | ".join(map(str, row)), "|", flush=True)
     print()
+
+
+def chromium(playwright: Playwright) -> Page:
+    path = shutil.which(os.environ.get("BAYESLAB_CHROMIUM", "chromium"))
+    browser = playwright.chromium.launch(executable_path=path)
+    return browser.new_page(viewport={"width": 1366, "height": 768})

@@ -5,7 +5,7 @@ import streamlit as st
 from bayeslab.ui import loading
 from bayeslab.ui.shell import enter
 from bayeslab.ui.text import plain
-from bayeslab.ui.widgets import bound, next_step, target_picker
+from bayeslab.ui.widgets import bound, next_step, show_refusal, target_picker, upload
 from bayeslab.views.columns import column_summary
 
 MISSING = {"available": "Use the other cells", "state": "Treat as a state", "drop": "Drop the row"}
@@ -17,7 +17,7 @@ choosing, showing = st.columns([1, 2.3], gap="large")
 with choosing:
     st.subheader("bayeslab", anchor=False)
     st.markdown("Load a table, watch a search find what matters, then question the network.")
-    loading.uploader(workspace)
+    upload("Upload a CSV file", workspace.open_file, kept=workspace.loaded.name)
     loading.sample_picker(workspace)
     target_picker(workspace)
     next_step("Watch the search", "search")
@@ -38,6 +38,7 @@ with showing:
                 format_func=MISSING.__getitem__,
                 **bound(workspace, "missing"),
             )
+    show_refusal()
     loading.reading_report(workspace)
     columns, rows = st.tabs(["Columns", "First rows"])
     columns.dataframe(

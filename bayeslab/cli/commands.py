@@ -42,7 +42,9 @@ def app(
 def learn(
     table: Annotated[Path, Argument(metavar="TABLE", help="A CSV file.")],
     target: Annotated[Names, Option(metavar="COL", help="A column to predict. Repeatable.")] = None,
-    method: Annotated[str, Option(help="ipc, dos, las, guided, pc or score.")] = "las",
+    method: Annotated[
+        str, Option(help="ipc, dos, las, guided, pc, iamb, pcmb, ipc_mb or score.")
+    ] = "las",
     keep: Annotated[Names, Option(metavar="COL", help="A column to include anyway.")] = None,
     alpha: Annotated[float, Option(help="An edge goes when a p-value is above this.")] = 0.01,
     bins: Annotated[int, Option(help="Bins for each column of numbers.")] = 4,

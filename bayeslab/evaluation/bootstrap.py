@@ -1,4 +1,9 @@
-"""How often an edge or a blanket member comes back when the rows are drawn again."""
+"""How often an edge or a blanket member comes back when the rows are drawn again.
+
+A row drawn twice is used once, which leaves about 63% of them. Tests and scores take every row for
+fresh evidence, so repeats would double G-squared between independent columns, and lend confidence
+to edges that are not there.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -73,6 +78,6 @@ def _search_again(
     seed: int,
     options: dict[str, Any],
 ) -> tuple[Graph, set[str]]:
-    rows = np.random.default_rng(draw).integers(data.n_rows, size=data.n_rows)
+    rows = np.unique(np.random.default_rng(draw).integers(data.n_rows, size=data.n_rows))
     search = learn_structure(data.with_codes(data.codes[:, rows]), targets, seed=seed, **options)
     return search.graph, search.blanket

@@ -55,6 +55,8 @@ def edge_history(search: SearchResult, a: str, b: str) -> EdgeHistory:
     test = min(tests, key=lambda test: (not test.testable, test.strength), default=None)
     if search.knowledge.requires_edge(a, b):
         outcome = "required"
+    elif (min(a, b), max(a, b)) in search.knowledge.ruled_out():
+        outcome = "forbidden"
     elif separator is not None:
         outcome, test = "removed", next(test for test in tests if set(test.given) == separator)
     elif removal:

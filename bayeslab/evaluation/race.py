@@ -84,8 +84,9 @@ def floor_cost(search: SearchResult) -> int:
     for each kept edge every set of the neighbours that were kept too.
     """
     removed = {pair(event.x, event.y) for event in search.trace.of_type(Removed)}
-    kept = defaultdict(set)
+    kept, searched = defaultdict(set), set()
     for node, others, _ in search.trace.of_type(Opened):
+        searched.add(node)
         for other in others:
             if pair(node, other) not in removed:
                 kept[node].add(other)
@@ -96,6 +97,7 @@ def floor_cost(search: SearchResult) -> int:
         x, y, given = test.x, test.y, test.given
         if test.verdict is Verdict.INDEPENDENT:
             separated.add(pair(x, y))
-        if not given or pair(x, y) in separated or (y in kept[x] and kept[x].issuperset(given)):
+        among_kept = y in kept[x] and any(kept[end].issuperset(given) for end in {x, y} & searched)
+        if not given or pair(x, y) in separated or among_kept:
             cost += 2 + len(given)
     return cost

@@ -4,8 +4,14 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
+from bayeslab.data.columns import BLANK, encode
+from bayeslab.data.dataset import Dataset
+from bayeslab.errors import TooLargeError, listing
 from bayeslab.evaluation.edges import EdgeHistory, edge_history
 from bayeslab.evaluation.metrics import f1
+from bayeslab.inference.queries import sample
 from bayeslab.model.graph import Graph, pair
 from bayeslab.model.network import Network
 from bayeslab.model.separation import reachable
@@ -49,6 +55,15 @@ class Judgement:
     @property
     def blanket_f1(self) -> float:
         return f1(self.search.blanket, self.truth.blanket(self.search.targets))
+
+
+def sampled_dataset(network: Network, n_rows: int, seed: int = 0) -> Dataset:
+    """Rows of a network, with every variable kept, even one that never varies in them."""
+    columns = sample(network, n_rows, seed=seed)
+    variables = [node.variable for node in network.nodes.values()]
+    if crowded := [variable.name for variable in variables if variable.size >= BLANK]:
+        raise TooLargeError(f"{listing(crowded)} has {BLANK} states or more. Merge some of them.")
+    return Dataset(variables, np.array([encode(v, columns[v.name]) for v in variables]))
 
 
 def judge(search: SearchResult, network: Network) -> Judgement:

@@ -14,7 +14,9 @@ from bayeslab.model.graph import Arc
 from bayeslab.structure.knowledge import Knowledge
 from bayeslab.structure.scores import ParentChooser, Score, members
 
-_SHORTLIST = 40  # the parents first considered for a variable: those that tell most on their own
+# A variable's first shortlist of parents holds those that tell most on their own: the best few in any
+# case, since some parents matter only together, and up to the larger number if they raise the score.
+_SHORTLIST = (12, 40)
 _SHAKES_PER_VARIABLE = 4
 _MAX_SHAKES = 1000
 _GAIN = 1e-4
@@ -46,7 +48,9 @@ class OrderSearch:
             if parent in position and child in position:
                 required[position[child]] |= 1 << position[parent]
         self._choosers = [
-            ParentChooser(score, i, self._most_telling(i, required[i], -1, _SHORTLIST), required[i])
+            ParentChooser(
+                score, i, self._most_telling(i, required[i], -1, *_SHORTLIST), required[i]
+            )
             for i in range(len(names))
         ]
         self._relate()
@@ -142,7 +146,7 @@ class OrderSearch:
         widened = set()
         for i, parents in enumerate(self._parents()):
             chooser = self._choosers[i]
-            if new := self._most_telling(i, parents, ~chooser.candidates, 4):
+            if new := self._most_telling(i, parents, ~chooser.candidates, 0, 4):
                 self._choosers[i] = ParentChooser(
                     self._score, i, chooser.candidates | new, chooser.required
                 )
@@ -150,12 +154,13 @@ class OrderSearch:
         self._relate()
         return widened
 
-    def _most_telling(self, child: int, parents: int, among: int, most: int) -> int:
+    def _most_telling(self, child: int, parents: int, among: int, least: int, most: int) -> int:
         now = self._score.of(child, parents)
-        options = self._score.with_one_more(child, parents, self._allowed[child] & among)
-        return sum(
-            grown ^ parents for score, grown in heapq.nlargest(most, options) if score > now + _GAIN
+        best = heapq.nlargest(
+            most, self._score.with_one_more(child, parents, self._allowed[child] & among)
         )
+        helpful = sum(score > now + _GAIN for score, _ in best)
+        return sum(grown ^ parents for _, grown in best[: max(least, helpful)])
 
     def _relate(self) -> None:
         self._related = [chooser.candidates for chooser in self._choosers]

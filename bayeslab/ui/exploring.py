@@ -9,7 +9,7 @@ from bayeslab.formats import native
 from bayeslab.parameters import ESTIMATORS
 from bayeslab.ui import component
 from bayeslab.ui.text import plain
-from bayeslab.ui.widgets import bound
+from bayeslab.ui.widgets import bound, chips
 from bayeslab.ui.workspace import Workspace
 from bayeslab.views.beliefs import belief_graph
 from bayeslab.views.charts import posterior_chart
@@ -32,18 +32,10 @@ def findings(workspace: Workspace, network: bl.Network) -> dict[str, str]:
 
 def evidence_bar(workspace: Workspace, given: dict[str, str]) -> None:
     choices = workspace.choices
-    chips = {f"{name} = {state}": name for name, state in given.items()}
-
-    def remove() -> None:
-        kept = {chips[chip] for chip in st.session_state.chips if chip in chips}
-        choices.observe({name: state for name, state in given.items() if name in kept})
-
-    st.session_state.chips = list(chips)
-    st.multiselect(
+    chips(
         "Evidence",
-        list(chips),
-        key="chips",
-        on_change=remove,
+        {name: f"{name} = {state}" for name, state in given.items()},
+        on_keep=lambda kept: choices.observe({name: given[name] for name in kept}),
         placeholder="Click a state to set evidence, and again to clear it",
         label_visibility="collapsed",
         wrap=False,

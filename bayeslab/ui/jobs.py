@@ -11,13 +11,12 @@ from bayeslab.compiling import announce_compiling
 from bayeslab.structure.skeleton import Progress
 
 T = TypeVar("T")
-OnProgress = Callable[[Progress], bool]
 
 _PATIENCE = 0.4  # seconds before progress is worth showing
 
 
 class Job(Generic[T]):
-    def __init__(self, work: Callable[[OnProgress], T]) -> None:
+    def __init__(self, work: Callable[..., T]) -> None:
         self.status = "Working…"
         self.stopped = False
         self._outcome: Future[T] = Future()
@@ -27,28 +26,28 @@ class Job(Generic[T]):
     def stop(self) -> None:
         self.stopped = True
 
-    def wait(self) -> T:
-        """The result, with progress and a Stop button on the page meanwhile."""
-        notice = st.empty()
+    def wait(self, name: str, again: Callable[[], None]) -> T:
+        """The result, with progress and a Stop button floating over the page meanwhile."""
+        notice = st.container(key=f"floating-{name}").empty()
         self._thread.join(_PATIENCE)
         if self._thread.is_alive():
-            with notice.container(
-                horizontal=True, vertical_alignment="center", border=True, height=560
-            ):
-                st.button(
-                    "Stop", icon=":material/stop:", on_click=self.stop, key=f"stop-{id(self)}"
-                )
+            with notice.container(horizontal=True, vertical_alignment="center", border=True):
                 status = st.empty()
+                st.button("Stop", icon=":material/stop:", on_click=self.stop, key=f"stop-{name}")
                 while self._thread.is_alive():
                     status.text(self.status)
                     self._thread.join(0.2)
             notice.empty()
+        if self.stopped:
+            with notice.container(horizontal=True, vertical_alignment="center", border=True):
+                st.text("You stopped this early, so the result is partial.")
+                st.button("Run to the end", on_click=again, key=f"again-{name}")
         return self._outcome.result()
 
-    def _run(self, work: Callable[[OnProgress], T]) -> None:
+    def _run(self, work: Callable[..., T]) -> None:
         try:
             with announce_compiling(lambda message: setattr(self, "status", message)):
-                self._outcome.set_result(work(self._report))
+                self._outcome.set_result(work(on_progress=self._report))
         except Exception as error:
             self._outcome.set_exception(error)
 

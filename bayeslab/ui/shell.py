@@ -16,11 +16,7 @@ from bayeslab.views.palette import GRAPH
 _PAGES = ("data", "search", "explore")
 # A Material icon, for the app or for a page, would be fetched from outside for the browser's tab.
 _ICON = Path(__file__).with_name("icon.svg")
-_STYLE = f"""<style>
-.stMainBlockContainer {{ padding-left: 2rem; padding-right: 2rem; }}
-div:has(> .st-key-scripts) {{ position: absolute; }}
-.st-key-chips [data-tag] {{ background: {GRAPH["evidence"]}; }}
-</style>"""
+_STYLE = Path(__file__).with_name("page.css").read_text(encoding="utf-8")
 
 
 def navigate() -> None:
@@ -28,7 +24,7 @@ def navigate() -> None:
     st.set_page_config(page_title="bayeslab", page_icon=_ICON, layout="wide")
     current = st.navigation([page(name) for name in _PAGES], position="top")
     st.session_state.setdefault("workspace", None)
-    st.html(_STYLE)
+    st.html(f"<style>:root {{ --evidence: {GRAPH['evidence']}; }} {_STYLE}</style>")
     try:
         with announce_compiling(lambda message: st.toast(message, duration="long")):
             current.run()

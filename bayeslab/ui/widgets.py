@@ -1,11 +1,17 @@
 """Widgets that several pages share. Each shows a value of the workspace, and changes it."""
 
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
 
 import streamlit as st
 
+from bayeslab.data.files import Source
+from bayeslab.errors import BayesLabError
 from bayeslab.ui.shell import page
+from bayeslab.ui.text import plain
 from bayeslab.ui.workspace import Workspace
+
+T = TypeVar("T")
 
 
 def bound(owner: object, attribute: str) -> dict[str, Any]:
@@ -13,6 +19,41 @@ def bound(owner: object, attribute: str) -> dict[str, Any]:
     key = f"{type(owner).__name__}.{attribute}"
     st.session_state[key] = getattr(owner, attribute)
     return {"key": key, "on_change": lambda: setattr(owner, attribute, st.session_state[key])}
+
+
+def chips(
+    label: str, labels: Mapping[T, str], on_keep: Callable[[list[T]], object], **options: Any
+) -> None:
+    """Items that the user can only remove. ``on_keep`` gets those that are left."""
+    key = label.lower().replace(" ", "-")
+
+    def remove() -> None:
+        on_keep([item for item, text in labels.items() if text in st.session_state[key]])
+
+    st.session_state[key] = texts = list(dict.fromkeys(labels.values()))
+    st.multiselect(label, texts, key=key, on_change=remove, **options)
+
+
+def upload(label: str, take: Callable[[Source], None], kept: str = "") -> None:
+    """It empties after each file, so that it never shows one that is not in use.
+
+    If ``take`` refuses the file, ``show_refusal`` tells why, and that ``kept`` is still loaded.
+    """
+    key = f"upload-{st.session_state.setdefault('uploads', 0)}"
+
+    def hand_over() -> None:
+        st.session_state.uploads += 1
+        try:
+            take(st.session_state[key])
+        except BayesLabError as error:
+            st.session_state.refusal = f"{error} {kept!r} is still loaded." if kept else str(error)
+
+    st.file_uploader(label, key=key, on_change=hand_over)
+
+
+def show_refusal() -> None:
+    if refusal := st.session_state.pop("refusal", None):
+        st.error(plain(refusal))
 
 
 def target_picker(workspace: Workspace, label_visible: bool = True) -> None:

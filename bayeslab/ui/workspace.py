@@ -6,6 +6,7 @@ a changed input never leaves a stale result.
 
 from collections.abc import Callable, Hashable
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -14,6 +15,7 @@ import bayeslab as bl
 from bayeslab.data.columns import DEFAULT_BINS, Column, profile_table
 from bayeslab.data.dataset import Dataset, prepare
 from bayeslab.data.files import Source
+from bayeslab.model.graph import Arc
 from bayeslab.samples import load_sample, samples
 from bayeslab.ui.jobs import Job
 
@@ -40,6 +42,7 @@ class SearchOptions:
     refine: bool = True
     confirm: bool = False
     max_order: int | None = None
+    max_tests: int = 2_000_000
     seed: int = 0
 
 
@@ -48,6 +51,11 @@ class Choices:
     """What the user chose for the table that is loaded."""
 
     targets: list[str] = field(default_factory=list)
+    required: list[Arc] = field(default_factory=list)
+    forbidden: list[Arc] = field(default_factory=list)
+    first: list[str] = field(default_factory=list)
+    last: list[str] = field(default_factory=list)
+    show_confidence: bool = False
     keep: list[str] = field(default_factory=list)
     use_origin: bool = False
     evidence: dict[str, str] = field(default_factory=dict)
@@ -63,9 +71,25 @@ class Choices:
             self.evidence = self.earlier_evidence.pop()
 
 
+@dataclass
+class Experiment:
+    """The set-up of the Known truth view. ``source`` is a sample's name, "random" or "imported"."""
+
+    source: str = "asia"
+    imported: bl.Network | None = None
+    n_nodes: int = 15
+    n_arcs: int = 20
+    targets: list[str] = field(default_factory=list)
+    rows: int = 1000
+    seed: int = 0
+    use_d_separation: bool = False
+
+
 class Workspace:
     def __init__(self) -> None:
         self.options = SearchOptions()
+        self.experiment = Experiment()
+        self.search_view = "Replay"
         self.bins = DEFAULT_BINS
         self.missing = "available"
         self.estimator = "shrinkage"
@@ -101,17 +125,30 @@ class Workspace:
             lambda: bl.encode_table(self.loaded.table, bins=self.bins, missing=self.missing),
         )
 
-    def search(self) -> bl.SearchResult:
-        """Shows progress on the page until the search is done."""
-        data, targets, options = self.data(), tuple(self.choices.targets), asdict(self.options)
-        job: Job[bl.SearchResult] = self.remember(
-            "search",
-            (data, targets, repr(options)),
-            lambda: Job(
-                lambda report: bl.learn_structure(data, targets, on_progress=report, **options)
-            ),
+    def search_arguments(self) -> dict[str, Any]:
+        """All that ``learn_structure`` takes after the table."""
+        choices = self.choices
+        between = [
+            name for name in self.data().variables if name not in (*choices.first, *choices.last)
+        ]
+        tiers = (
+            [list(choices.first), between, list(choices.last)]
+            if choices.first or choices.last
+            else []
         )
-        return job.wait()
+        lists = {
+            name: list(getattr(choices, name)) for name in ("targets", "required", "forbidden")
+        }
+        return {**lists, "tiers": tiers, **asdict(self.options)}
+
+    def search(self) -> bl.SearchResult:
+        return self.run("search", bl.learn_structure, self.data(), **self.search_arguments())
+
+    def run(self, name: str, work: Callable[..., T], source: Hashable, **arguments: Any) -> T:
+        """A library call that takes ``on_progress``. The page shows progress until it is done."""
+        inputs = source, repr(arguments)
+        job = self.remember(name, inputs, lambda: Job(partial(work, source, **arguments)))
+        return job.wait(name, again=lambda: self.forget(name))
 
     def network(self) -> bl.Network:
         targets = tuple(self.choices.targets)

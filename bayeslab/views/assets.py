@@ -3,10 +3,22 @@
 from functools import cache
 from importlib.resources import files
 
-from bayeslab.views.palette import GRAPH
+from bayeslab.views.palette import GRAPH, MISTAKES
 
 # In the order of their dependence. They share one scope, as a single module would.
-_SCRIPTS = ("dom", "stage", "replay", "scene", "player", "beliefs", "mount")
+_SCRIPTS = (
+    "dom",
+    "stage",
+    "replay",
+    "scene",
+    "transport",
+    "ledger",
+    "player",
+    "race",
+    "truth",
+    "beliefs",
+    "mount",
+)
 _STYLES = ("stage", "player", "beliefs")
 
 
@@ -21,7 +33,7 @@ def script() -> str:
 
 @cache
 def style() -> str:
-    colours = " ".join(f"--{meaning}: {colour};" for meaning, colour in GRAPH.items())
+    colours = " ".join(f"--{meaning}: {colour};" for meaning, colour in (GRAPH | MISTAKES).items())
     return "\n".join([f".view {{ {colours} }}", *(_read(f"{name}.css") for name in _STYLES)])
 
 

@@ -37,9 +37,9 @@ class Kind(IntEnum):
     TEST, REMOVAL, NOTE, CHAPTER, DIRECTION, END = range(6)
 
 
-def frames(search: SearchResult, drawn: Sequence[str]) -> Payload:
+def frames(search: SearchResult, drawn: Sequence[str], every_test: bool = True) -> Payload:
     """Frames for the ``drawn`` nodes, whose ids come first. The counters cover all nodes."""
-    film = _Film(search, drawn)
+    film = _Film(search, drawn, every_test and search.n_tests <= MAX_FRAMES)
     events = search.trace.events
     for event, following in zip(events, (*events[1:], None), strict=False):
         film.take(event, following)
@@ -48,12 +48,13 @@ def frames(search: SearchResult, drawn: Sequence[str]) -> Payload:
 
 
 class _Film:
-    def __init__(self, search: SearchResult, drawn: Sequence[str]) -> None:
+    def __init__(self, search: SearchResult, drawn: Sequence[str], every_test: bool) -> None:
         self._names = [*drawn, *sorted(set(search.trace.nodes) - set(drawn))]
         self._ids: dict[str | None, int] = {name: i for i, name in enumerate(self._names)}
         self._ids[None] = -1
         self._n_drawn = len(drawn)
-        self._every_test = search.n_tests <= MAX_FRAMES
+        self._every_test = every_test
+        self._separating: dict[Arc, ev.Tested] = {}
         self._standing: set[Arc] = set()
         self._counters = dict.fromkeys(
             ("tests", "removed", "spared_by_removed", "spared_by_kept"), 0
@@ -70,29 +71,25 @@ class _Film:
         match event:
             case ev.Tested(x, y):
                 self._counters["tests"] += 1
-                if isinstance(following, ev.Removed) and following.given is not None:
-                    if self._is_drawn(x, y):
-                        self._waiting = narrate_test(event, ", so their edge goes.")
-                elif self._every_test and self._is_drawn(x, y):
-                    stays = (
-                        min(x, y),
-                        max(x, y),
-                    ) in self._standing and event.verdict is not Verdict.INDEPENDENT
-                    self.show(
-                        Kind.TEST,
-                        narrate_test(event, ", so the edge stays for now." if stays else "."),
-                    )
+                if self._is_drawn(x, y):
+                    self._take_test(event, standing=_ordered(x, y) in self._standing)
             case ev.Removed(x, y, given, reward):
                 self._counters["removed"] += 1
                 self._set([(x, y)], Edge.ABSENT)
-                for member in given or () if reward else ():
+                for member in (given or ()) if reward else ():
                     self._rewards += (
                         len(self._columns["kind"]),
                         self._ids[member],
                         round(reward, 4),
                     )
                 if self._is_drawn(x, y):
-                    self.show(Kind.REMOVAL, self._waiting or narrate(event))
+                    test = self._separating.pop(_ordered(x, y), None)
+                    why = (
+                        narrate_test(test, ", so their edge goes.")
+                        if test and given is not None
+                        else narrate(event)
+                    )
+                    self.show(Kind.REMOVAL, why)
             case ev.Chapter(kind, node, order):
                 title = _TITLES.get(kind) or node or f"Given {counted(order or 0, 'other')}"
                 if self._is_drawn(node):
@@ -130,9 +127,17 @@ class _Film:
             case ev.Loosened(arcs):
                 self._set(arcs, Edge.OPEN)
                 self.show(Kind.DIRECTION, narrate(event))
-            case ev.Collider() | ev.Halted():
+            case ev.Collider() | ev.Halted() | ev.Admitted():
                 if self._is_drawn(narrate(event).x):
                     self.show(Kind.NOTE, narrate(event))
+
+    def _take_test(self, test: ev.Tested, standing: bool) -> None:
+        if standing and test.verdict is Verdict.INDEPENDENT:
+            self._separating[_ordered(test.x, test.y)] = test  # shown with the removal
+        elif self._every_test:
+            self.show(
+                Kind.TEST, narrate_test(test, ", so the edge stays for now." if standing else ".")
+            )
 
     def show(self, kind: Kind, sentence: Sentence) -> None:
         ids = self._ids
@@ -164,7 +169,7 @@ class _Film:
     def _set(self, edges: Iterable[Arc], state: Edge) -> None:
         for a, b in sorted(edges):
             change = self._standing.discard if state is Edge.ABSENT else self._standing.add
-            change((min(a, b), max(a, b)))
+            change(_ordered(a, b))
             if self._is_drawn(a, b):
                 i, j = self._ids[a], self._ids[b]
                 turned = Edge.BACKWARD if state is Edge.FORWARD and i > j else state
@@ -175,6 +180,10 @@ class _Film:
 
     def _index(self, table: str, value: object) -> int:
         return self._tables[table].setdefault(value, len(self._tables[table]))
+
+
+def _ordered(a: str, b: str) -> Arc:
+    return (a, b) if a < b else (b, a)
 
 
 def _ending(search: SearchResult) -> Sentence:

@@ -21,7 +21,7 @@ from bayeslab.model.graph import Arc
 Point = tuple[float, float]
 Sizes = Mapping[str, Point]
 
-_GRAPHVIZ = threading.Lock()  # it keeps global state
+GRAPHVIZ = threading.Lock()  # it keeps global state
 _POINTS_PER_INCH = 72
 _LARGE_ENOUGH = 0.85  # the scale at which a layered picture still reads well
 _MAX_STRETCH = 1.8
@@ -70,7 +70,7 @@ def _graphviz(
     centres: Mapping[str, Point] | None = None,
 ) -> Layout:
     ids = {name: str(i) for i, name in enumerate(sizes)}  # users' names never reach Graphviz
-    with _GRAPHVIZ:
+    with GRAPHVIZ:
         graph = pygraphviz.AGraph(directed=True, rankdir=rankdir, splines="true", esep="+9")
         graph.graph_attr.update(nodesep=0.25, ranksep=0.42, notranslate="true")
         graph.node_attr.update(shape="box", fixedsize="true", label="")

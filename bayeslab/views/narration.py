@@ -48,6 +48,11 @@ _TESTS = {
         True,
     ): "Given {given}, {x} or {y} never varies, so there is nothing to test",
 }
+_REMOVALS = {
+    "test": "The edge between {x} and {y} goes.",
+    "knowledge": "Your prior knowledge rules out an edge between {x} and {y}.",
+    "never admitted": "The list of {x} is too long to test {y} against, so their edge goes.",
+}
 _HALTS = {
     "rows": "There are too few rows to test {x} given {figure}, so its remaining edges stay.",
     "max_order": "The cap forbids testing {x} given {figure}, so its remaining edges stay.",
@@ -79,10 +84,10 @@ def narrate(event: Event) -> Sentence:
             return Sentence(
                 "From {x}, {figure} tests were known already.", node, figure=f"{tests:,}"
             )
-        case ev.Removed(x, y, None):
-            return Sentence("Your prior knowledge rules out an edge between {x} and {y}.", x, y)
-        case ev.Removed(x, y):
-            return Sentence("The edge between {x} and {y} goes.", x, y)
+        case ev.Admitted(x, y):
+            return Sentence("Of the rest, {y} says most about {x}, so it joins the list.", x, y)
+        case ev.Removed(x, y, cause=cause):
+            return Sentence(_REMOVALS[cause], x, y)
         case ev.Halted(reason, node, order):
             return Sentence(_HALTS[reason], node, figure=_others(order or 0))
         case ev.Collider(a, middle, b):

@@ -18,3 +18,14 @@ ANSWERS = {
     "likelihood_weighting": "#56B4E9",
     "naive_bayes": "#B5894F",
 }
+
+MISTAKES = {"extra": "#8E5BD9", "missing": GRAPH["removed"], "reversed": "#A89400"}
+
+# From dark to light as the searches grow cleverer, so that they differ in more than hue.
+RUNNERS = {
+    "pc": "#8A8F98",
+    "ipc": "#5B4B9E",
+    "dos": "#3F8EA8",
+    "las": "#7DBE5A",
+    "guided": "#D9B411",
+}

@@ -6,6 +6,7 @@ from collections import Counter
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from bayeslab.evaluation.bootstrap import Confidence
 from bayeslab.model.factor import Floats
 from bayeslab.model.graph import Arc, Graph, pair
 from bayeslab.structure.events import Chapter, Removed, Tested
@@ -14,9 +15,8 @@ from bayeslab.views.frames import frames
 from bayeslab.views.graphs import Payload, pill_size, pyvis_graph
 from bayeslab.views.layout import Layout, Point, arrange
 
-ROOM = (960.0, 470.0)
+_ROOM = (960.0, 470.0)
 MAX_AT_RIM = 120
-_MAX_NAMED_AT_RIM = 44
 _DOT = (12.0, 12.0)
 
 
@@ -26,15 +26,28 @@ def replay_view(search: SearchResult) -> Payload:
     return {"graph": graph, **frames(search, [node["name"] for node in graph["nodes"]])}
 
 
-def search_graph(search: SearchResult, middle: list[Graph]) -> Payload:
+def confidence_view(view: Payload, confidence: Confidence) -> Payload:
+    """The bootstrap's shares for the edges and nodes of a ``replay_view``."""
+    names = [node["name"] for node in view["graph"]["nodes"]]
+    ends = (sorted((edge["from"], edge["to"])) for edge in view["graph"]["edges"])
+    return {
+        "resamples": confidence.n_resamples,
+        "edges": {f"{a} {b}": confidence.edges.get(pair(names[a], names[b]), 0) for a, b in ends},
+        "nodes": [confidence.blanket.get(name, 0) for name in names],
+    }
+
+
+def search_graph(
+    search: SearchResult, middle: list[Graph], room: Point = _ROOM, most_named: int = 44
+) -> Payload:
     """Lay out the union of some graphs, with the search's other nodes around it."""
     sizes = {name: pill_size(name) for graph in middle for name in graph.nodes}
     edges = _union_of_edges(middle)
     rim = _rim_nodes(search, set(sizes))
-    named = len(rim) <= _MAX_NAMED_AT_RIM
+    named = len(rim) <= most_named
     rim_sizes = {name: pill_size(name) if named else _DOT for name in rim}
-    margin = np.max([(0, 0), *rim_sizes.values()], axis=0) + (30 if rim else 0)
-    inner = arrange(sizes, edges, (ROOM[0] - 2 * margin[0], ROOM[1] - 2 * margin[1]))
+    margin = np.max([(0, 0), *rim_sizes.values()], axis=0) + (0 if not rim else 30 if named else 12)
+    inner = arrange(sizes, edges, (room[0] - 2 * margin[0], room[1] - 2 * margin[1]))
     centres = inner.centres | _around(search, inner, rim_sizes, margin)
 
     nodes = {

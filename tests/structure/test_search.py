@@ -72,7 +72,9 @@ def test_blanks_buy_no_arc(commute, method):
     noise = pd.Series(random.choice(["a", "b", "c"], len(commute))).mask(
         random.random(len(commute)) < 0.5
     )
-    search = bl.learn_structure(commute.assign(noise=noise), method=method)
+    search = bl.learn_structure(
+        commute.assign(noise=noise), ["noise", "traffic"], method=method, alpha=0.001
+    )
     assert "noise" in search.graph.nodes
     assert not search.graph.neighbours("noise")
 
@@ -125,3 +127,13 @@ def test_the_user_can_stop_a_search(nhanes, method):
 def test_a_bad_argument_is_named(commute, arguments, message):
     with pytest.raises(bl.BayesLabError, match=message):
         bl.learn_structure(commute, **arguments)
+
+
+@pytest.mark.parametrize("method", ["las", "pc", "pcmb", "ipc_mb"])
+def test_a_hub_is_cut_short_and_the_search_goes_on(nhanes, method):
+    search = bl.learn_structure(
+        nhanes, ["arthritis", "stroke"], method=method, max_tests_per_node=60
+    )
+    assert "hub" in {halt.reason for halt in search.trace.of_type(bl.events.Halted)}
+    assert not search.complete
+    assert search.separating_set("stroke", "pulse") is not None

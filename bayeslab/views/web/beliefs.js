@@ -18,8 +18,8 @@ class Beliefs {
       ["pill evidence", "evidence"],
       ...(data.graph.edges.some((e) => e.chosen) ? [["line dashed", "direction not decided by the data"]] : []),
     ]);
-    this.method = element("span", { class: "method" });
-    key.append(this.method);
+    this.method = element("span", { class: "note" });
+    key.append(this.method, this.stage.zoomButtons());
     root.append(element("div", { class: "main" }, this.stage.element, key));
     this.stage.start();
   }
@@ -58,8 +58,7 @@ class Beliefs {
     this.method.textContent = data.method;
     this.layer.dataset.clicks = data.clicks;
     this.markEvidence();
-    this.stage.readTheme();
-    this.stage.redraw();
+    this.stage.restyle();
   }
 
   markEvidence() {

@@ -26,11 +26,20 @@ class Replay {
     }
   }
 
+  keyOf(change) {
+    return this.changes[3 * change] * this.size + this.changes[3 * change + 1];
+  }
+
+  ends(key) {
+    return [Math.floor(key / this.size), key % this.size];
+  }
+
   change(index, state) {
-    const [a, b] = [this.changes[3 * index], this.changes[3 * index + 1]];
-    const old = this.edges.get(a * this.size + b) ?? Edge.ABSENT;
-    if (state === Edge.ABSENT) this.edges.delete(a * this.size + b);
-    else this.edges.set(a * this.size + b, state);
+    const key = this.keyOf(index);
+    const old = this.edges.get(key) ?? Edge.ABSENT;
+    if (state === Edge.ABSENT) this.edges.delete(key);
+    else this.edges.set(key, state);
+    const [a, b] = this.ends(key);
     const gain = (state !== Edge.ABSENT) - (old !== Edge.ABSENT);
     this.degrees[a] += gain;
     this.degrees[b] += gain;

@@ -1,9 +1,12 @@
 // Paints one moment of a replay on a stage.
 
 const CROWD = 150; // past this many edges, the undecided ones become hairlines
+const BLOCK = 128;
 
 class Scene {
-  constructor(graph, replay, options) {
+  // A quiet scene lights nothing up.
+  constructor(graph, replay, { quiet = false, ...options } = {}) {
+    this.quiet = quiet;
     this.replay = replay;
     this.stage = new Stage(graph, this, options);
     this.picked = [];
@@ -24,17 +27,20 @@ class Scene {
   edges(ctx) {
     const { replay, stage } = this;
     const { ink, tested, removed } = stage.colours;
-    const crowded = replay.edges.size > CROWD && !this.ended;
+    const crowded = replay.edges.size > CROWD && !this.ended && stage.canvas.clientWidth > 0;
     if (crowded) this.hairlines(ctx);
     const alpha = this.ended ? 0.75 : Math.max(0.2, Math.min(0.6, 3 / Math.sqrt(replay.edges.size)));
     for (const [key, state] of replay.edges) {
       if (crowded && state === Edge.OPEN) continue;
-      const { unconfirmed, confidence } = (this.ended && this.details.get(key)) || {};
-      const look = { colour: ink, alpha: state === Edge.OPEN ? alpha : 0.75, width: this.ended ? 1.8 : 1.3 };
-      if (unconfirmed) look.dash = [2, 4];
+      const [a, b] = replay.ends(key);
+      const confidence = this.ended ? this.confidence?.edges[`${a} ${b}`] : undefined;
+      const look = { colour: ink, alpha: state === Edge.OPEN ? alpha : 0.75, width: this.quiet ? 1 : this.ended ? 1.8 : 1.3 };
+      if (this.ended && this.details.get(key)?.unconfirmed) look.dash = [2, 4];
       if (confidence !== undefined) look.width = 0.5 + 4 * confidence ** 2;
-      this.edge(ctx, Math.floor(key / replay.size), key % replay.size, state, look);
+      this.edge(ctx, a, b, state, look);
+      if (confidence < 0.995) stage.drawTag(ctx, stage.middle(a, b), `${Math.round(100 * confidence)}%`, ink);
     }
+    if (this.quiet) return;
 
     const [kind, x, y] = ["kind", "x", "y"].map((column) => replay.now(column));
     if (kind === Kind.TEST) stage.drawEdge(ctx, x, y, { colour: tested, width: 4 });
@@ -50,34 +56,71 @@ class Scene {
     if (state === Edge.BACKWARD || state === Edge.CLASH) this.stage.drawEdge(ctx, b, a, { ...look, arrow: true });
   }
 
+  // Thousands of lines take too long to draw for each frame. So those that the next few changes do
+  // not touch are kept as a picture, and only the rest are drawn afresh.
   hairlines(ctx) {
     const { replay, stage } = this;
-    ctx.strokeStyle = stage.colours.ink;
-    ctx.globalAlpha = Math.max(0.04, 4 / Math.sqrt(replay.edges.size));
-    ctx.lineWidth = 0.95 / stage.scale / devicePixelRatio;
+    const block = Math.floor(replay.applied / BLOCK);
+    const moment = [block, ctx.getTransform(), ctx.canvas.width, ctx.canvas.height, stage.colours.ink, stage.drags].join();
+    if (this.crowd?.moment !== moment) {
+      const changing = new Set(Array.from({ length: BLOCK }, (_, i) => replay.keyOf(block * BLOCK + i)));
+      const picture = Object.assign(this.crowd?.picture ?? element("canvas"), { width: ctx.canvas.width, height: ctx.canvas.height });
+      this.crowd = { moment, changing, picture, alpha: Math.max(0.04, 4 / Math.sqrt(replay.edges.size)) };
+      picture.getContext("2d").setTransform(ctx.getTransform());
+      this.lines(picture.getContext("2d"), [...replay.edges.keys()].filter((key) => !changing.has(key)));
+    }
+    ctx.save();
+    this.lines(ctx, this.crowd.changing);
+    ctx.resetTransform();
+    ctx.globalAlpha = 1;
+    ctx.drawImage(this.crowd.picture, 0, 0);
+    ctx.restore();
+  }
+
+  lines(ctx, keys) {
+    const { replay, stage } = this;
+    Object.assign(ctx, { strokeStyle: stage.colours.ink, globalAlpha: this.crowd.alpha, lineWidth: 0.95 / stage.scale / devicePixelRatio });
     ctx.beginPath();
-    for (const [key, state] of replay.edges) {
-      if (state !== Edge.OPEN) continue;
-      ctx.moveTo(...stage.at[Math.floor(key / replay.size)]);
-      ctx.lineTo(...stage.at[key % replay.size]);
+    for (const key of keys) {
+      if (replay.edges.get(key) !== Edge.OPEN) continue;
+      const [a, b] = replay.ends(key);
+      ctx.moveTo(...stage.at[a]);
+      ctx.lineTo(...stage.at[b]);
     }
     ctx.stroke();
-    ctx.globalAlpha = 1;
+  }
+
+  // The ends of the edge near a point, or no nodes.
+  edgeAt({ x, y }) {
+    const { replay, stage } = this;
+    const distance = ([px, py], [qx, qy]) => {
+      const along = ((x - px) * (qx - px) + (y - py) * (qy - py)) / ((qx - px) ** 2 + (qy - py) ** 2 || 1);
+      const t = Math.max(0, Math.min(1, along));
+      return Math.hypot(px + t * (qx - px) - x, py + t * (qy - py) - y);
+    };
+    let [nearest, ends] = [8 / stage.scale, []];
+    for (const key of replay.edges.keys()) {
+      const pair = replay.ends(key);
+      const points = stage.path(...pair);
+      const away = Math.min(...points.slice(1).map((point, i) => distance(points[i], point)));
+      if (away < nearest) [nearest, ends] = [away, pair];
+    }
+    return ends;
   }
 
   node(ctx, node, x, y) {
-    const { ink, panel, target, belief } = this.stage.colours;
-    const begun = this.replay.applied > 0;
-    const out = this.ended ? !node.stays : begun && !node.target && !this.replay.degrees[node.id];
-    const look = node.target ? { fill: target, text: "#fff", border: target } : { fill: node.dot ? belief : panel, text: ink, border: belief };
-    this.stage.drawPill(ctx, node, x, y, { ...look, alpha: out ? 0.35 : 1 });
+    const out = this.ended ? !node.stays : this.replay.applied > 0 && !node.target && !this.replay.degrees[node.id];
+    const confidence = this.ended ? this.confidence?.nodes[node.id] : undefined;
+    const borderWidth = confidence ? 0.5 + 4 * confidence ** 2 : 1;
+    this.stage.drawPill(ctx, node, x, y, { ...this.stage.plainLook(node), borderWidth, alpha: out ? 0.35 : 1 });
+    if (confidence >= 0.1) this.stage.drawTag(ctx, [x + node.w / 2, y - node.h / 2], `${Math.round(100 * confidence)}%`, this.stage.colours.ink);
   }
 
   // The lit nodes go on top, and stay readable however far the view is zoomed out.
   drawn(ctx) {
     const { replay, stage } = this;
     const { tested, given, target, panel, ink } = stage.colours;
-    const lit = this.ended ? [] : [...replay.given.map((id) => [id, given]), [replay.now("x"), tested], [replay.now("y"), tested]];
+    const lit = this.ended || this.quiet || this.picked.length ? [] : [...replay.given.map((id) => [id, given]), [replay.now("x"), tested], [replay.now("y"), tested]];
     const zoom = Math.max(1, 0.8 / stage.scale);
     for (const [id, colour] of [...lit, ...this.picked.map((id) => [id, tested]), [this.hovered, null]]) {
       const node = stage.graph.nodes[id];

@@ -1,21 +1,21 @@
 // A pyvis graph on a vis-network canvas. vis pans, zooms and drags the nodes; the edges are drawn
 // here, which is several times quicker and lets them follow Graphviz's routes.
 
-const COLOURS = ["target", "evidence", "tested", "given", "removed", "belief", "ink", "paper", "panel"];
+const COLOURS = "target evidence tested given removed belief extra missing reversed ink paper panel".split(" ");
 const MAX_NODES_TO_AVOID = 60;
 
 class Stage {
   // painter: { node(ctx, node, x, y), edges(ctx), drawn() }; the last is optional.
-  constructor(graph, painter, { zoomButtons = true, maxScale = 1.4 } = {}) {
+  constructor(graph, painter, { maxScale = 1.4 } = {}) {
     this.graph = graph;
     this.painter = painter;
     this.maxScale = maxScale;
     this.at = graph.nodes.map(({ x, y }) => [x, y]);
     this.routes = new Map(graph.edges.filter((e) => e.route).map((e) => [`${e.from} ${e.to}`, e.route]));
     this.paths = new Map();
+    this.drags = 0;
     this.canvas = element("div", { class: "canvas" });
     this.element = element("div", { class: "stage" }, this.canvas);
-    if (zoomButtons) this.element.append(this.zoomButtons());
     // A plain wheel scrolls the page; with Ctrl, or as a pinch, it zooms.
     this.element.addEventListener("wheel", (e) => e.ctrlKey || e.metaKey || e.stopPropagation(), true);
   }
@@ -54,6 +54,11 @@ class Stage {
     const style = getComputedStyle(this.element);
     this.colours = Object.fromEntries(COLOURS.map((c) => [c, style.getPropertyValue(`--${c}`).trim()]));
     this.font = style.fontFamily;
+  }
+
+  restyle() {
+    this.readTheme();
+    this.redraw();
   }
 
   get scale() {
@@ -96,6 +101,7 @@ class Stage {
       const { x, y } = this.network.getPosition(id);
       this.at[id] = [x, y];
       this.paths.clear();
+      this.drags++;
     }
   }
 
@@ -167,6 +173,30 @@ class Stage {
       ctx.lineTo(x + length * Math.cos(angle + turn), y + length * Math.sin(angle + turn));
     }
     ctx.fill();
+  }
+
+  middle(a, b) {
+    const points = this.path(a, b);
+    const lengths = points.slice(1).map((point, i) => Math.hypot(point[0] - points[i][0], point[1] - points[i][1]));
+    let left = lengths.reduce((sum, length) => sum + length, 0) / 2;
+    const i = Math.max(0, lengths.findIndex((length) => (left -= length) <= 0));
+    return points[i + 1].map((end, axis) => end + (left / (lengths[i] || 1)) * (end - points[i][axis]));
+  }
+
+  drawTag(ctx, [x, y], text, colour) {
+    ctx.font = `600 13px ${this.font}`;
+    const width = Math.max(18, ctx.measureText(text).width + 8);
+    ctx.beginPath();
+    ctx.roundRect(x - width / 2, y - 9, width, 18, 9);
+    ctx.fillStyle = this.colours.paper;
+    ctx.fill();
+    Object.assign(ctx, { fillStyle: colour, textAlign: "center", textBaseline: "middle" });
+    ctx.fillText(text, x, y + 1);
+  }
+
+  plainLook(node) {
+    const { ink, panel, target, belief } = this.colours;
+    return node.target ? { fill: target, text: "#fff", border: target } : { fill: node.dot ? belief : panel, text: ink, border: belief };
   }
 
   // A name in a rounded box; or just a dot, for a node marked so.

@@ -1,0 +1,29 @@
+"""The Race view."""
+
+import streamlit as st
+
+import bayeslab as bl
+from bayeslab.ui import component
+from bayeslab.ui.workspace import Workspace
+from bayeslab.views.race import course_chart, race_table, race_view
+
+
+def race(workspace: Workspace) -> None:
+    arguments = workspace.search_arguments() | {"refine": False}
+    del arguments["method"]
+    result = workspace.run("racing", bl.race, workspace.data(), **arguments)
+    component.show(component.picture(workspace, "race", result, lambda: race_view(result)))
+
+    left, right = st.columns([1.4, 1], gap="medium")
+    left.altair_chart(course_chart(result), alt="Edges left against tests spent, for each search")
+    number = st.column_config.NumberColumn
+    right.dataframe(
+        race_table(result),
+        hide_index=True,
+        row_height=30,
+        column_config=dict.fromkeys(("Tests", "Cost", "Floor"), number(format="localized"))
+        | {"Of PC": number(format="percent", step=0.01)},
+    )
+    right.caption(
+        "A test costs the number of columns in it. The floor is what no ordering could avoid."
+    )
