@@ -75,7 +75,7 @@ class Choices:
 class Experiment:
     """The set-up of the Known truth view. ``source`` is a sample's name, "random" or "imported"."""
 
-    source: str = "asia"
+    source: str = "random"
     imported: bl.Network | None = None
     n_nodes: int = 15
     n_arcs: int = 20

@@ -108,13 +108,16 @@ def _layout(
     at, half = np.array([centres[name] for name in sizes]), np.array(list(sizes.values())) / 2
     everything = np.vstack([at - half, at + half, *routes.values()])
     low, high = everything.min(axis=0), everything.max(axis=0)
-    spare = np.array(room) / min(1.0, *(room / (high - low))) - (high - low)
-    stretch = np.minimum(1 + spare / np.maximum(high - low - half.min(axis=0), 1), _MAX_STRETCH)
+    middle, space = (low + high) / 2, np.array(room) / min(1.0, *(room / (high - low)))
+    # Boxes keep their size as their centres move apart; routes stretch with the centres.
+    points = np.vstack([at, *routes.values()]) - middle
+    reach = np.pad(half, ((0, len(points) - len(half)), (0, 0)))
+    stretch = ((space / 2 - reach) / np.abs(points).clip(1)).min(axis=0).clip(1, _MAX_STRETCH)
 
-    def moved(points: Floats) -> list[Point]:
-        return [(x, y) for x, y in ((points - (low + high) / 2) * stretch).round(1).tolist()]
+    def moved(line: Floats) -> list[Point]:
+        return [(x, y) for x, y in ((line - middle) * stretch).round(1).tolist()]
 
-    width, height = high - low + np.minimum(spare, (stretch - 1) * np.ptp(at, axis=0))
+    width, height = 2 * (np.abs(points) * stretch + reach).max(axis=0)
     return Layout(
         dict(zip(sizes, moved(at), strict=True)),
         {edge: moved(route) for edge, route in routes.items()},

@@ -82,8 +82,8 @@ def _union_of_edges(graphs: list[Graph]) -> list[Arc]:
 
 
 def _rim_nodes(search: SearchResult, middle: set[str]) -> list[str]:
-    """Of a wide table, only the columns that took most tests to drop."""
-    tests = Counter(name for test in search.trace.of_type(Tested) for name in (test.x, test.y))
+    """Of a wide table, only the columns that were in most tests."""
+    tests = Counter(name for t in search.trace.of_type(Tested) for name in (t.x, t.y, *t.given))
     outside = [name for name in search.trace.nodes if name not in middle]
     return sorted(sorted(outside, key=lambda name: -tests[name])[:MAX_AT_RIM])
 
