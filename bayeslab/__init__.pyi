@@ -16,7 +16,11 @@ from .evaluation.truth import judge as judge
 from .formats.networks import read_network as read_network
 from .formats.networks import write_network as write_network
 from .inference.estimates import Estimate as Estimate
+from .inference.queries import elimination_steps as elimination_steps
 from .inference.queries import estimate as estimate
+from .inference.queries import estimates as estimates
+from .inference.queries import evidence_probability as evidence_probability
+from .inference.queries import k_most_probable as k_most_probable
 from .inference.queries import marginals as marginals
 from .inference.queries import most_probable as most_probable
 from .inference.queries import query as query

@@ -1,5 +1,6 @@
 """From a table to a network in one call: bin, search, refine, fit."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import permutations
@@ -8,10 +9,10 @@ from typing import Any
 import pandas as pd
 
 from bayeslab.data.columns import DEFAULT_BINS, Bins
-from bayeslab.data.dataset import Dataset, prepare
-from bayeslab.errors import choose, warn
+from bayeslab.data.dataset import Dataset, as_dataset, prepare
+from bayeslab.errors import TooLargeError, choose, warn
 from bayeslab.model.graph import Graph, pair
-from bayeslab.model.network import Network
+from bayeslab.model.network import MAX_TABLE_CELLS, Network
 from bayeslab.parameters import ESTIMATORS, fit_nodes
 from bayeslab.structure.orientation import complete, equivalence_class
 from bayeslab.structure.refinement import Rescorer
@@ -45,14 +46,29 @@ def learn_network(
 
 
 def fit_search(
-    data: Dataset,
+    table: pd.DataFrame | Dataset,
     search: SearchResult,
     *,
     keep: Sequence[str] = (),
     estimator: str = "shrinkage",
     strength: float = 1.0,
 ) -> Network:
-    """Turn a search's graph into a network: direct its open edges, add ``keep``, fit the tables."""
+    """Turn a search's graph into a network: direct its open edges, add ``keep``, fit the tables.
+
+    If the search had other ``bins`` or ``missing`` than the defaults, pass ``encode_table``'s result.
+    """
+    data, n_edges = as_dataset(table), len(search.graph.skeleton)
+    data.require(search.graph.nodes, "searched variable")
+    if n_edges > math.log2(MAX_TABLE_CELLS) * len(search.graph.nodes):
+        raise TooLargeError(
+            f"The search left {n_edges:,} edges, too many for any network's tables to hold. Let it "
+            "run to the end, or give it targets.",
+            n_edges,
+        )
+    if untestable := search.untestable:
+        warn(
+            f"{len(untestable):,} of the edges stand only because there were too few rows to test them."
+        )
     if not search.complete:
         warn("The search was cut short, so it may have kept edges that more tests would remove.")
     dag, open_edges = complete(search.graph), search.undirected

@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from bayeslab.data.columns import DEFAULT_BINS, Bins
-from bayeslab.data.dataset import Dataset, encode_table
+from bayeslab.data.dataset import Dataset, as_dataset
 from bayeslab.errors import BayesLabError, choose
 from bayeslab.model.factor import Floats, log
-from bayeslab.model.graph import Arc
+from bayeslab.model.graph import Arc, as_arcs
 from bayeslab.model.network import Network, Node
 
 Prior = tuple[Floats, float]  # a distribution for each row, and how many rows it is worth
@@ -36,9 +36,9 @@ def fit_network(
     ``"bdeu"`` (``strength`` is spread over the whole table) or ``"shrinkage"`` (each row leans
     toward its estimate with fewer parents).
     """
-    data = table if isinstance(table, Dataset) else encode_table(table, bins=bins, missing=missing)
+    data = as_dataset(table, bins, missing)
     parents: dict[str, list[str]] = {name: [] for name in data.variables}
-    for parent, child in sorted(set(arcs)):
+    for parent, child in sorted(as_arcs("arcs", arcs)):
         data.require((parent, child), "node")
         parents[child].append(parent)
     return Network(fit_nodes(data, parents, estimator, strength), left_out=data.set_aside)

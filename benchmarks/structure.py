@@ -74,21 +74,15 @@ def main() -> None:
         (CASES[1:2], ["pyagrum_pc"], 9) if "--pc" in sys.argv else (CASES, PEERS, 1)
     )
     results = [measure(*case, jobs, repeats) for case in cases]
-    print_table(
-        [
-            "Seconds / skeleton F1 / SHD",
-            *(f"{name} {rows:,}" for name, rows in cases),
-            "Sum of SHD",
-        ],
-        (
-            [
-                job.replace("_", " "),
-                *("{:.3g} / {:.2f} / {}".format(*result[job]) for result in results),
-                sum(result[job][2] for result in results),
-            ]
-            for job in results[0]
-        ),
-    )
+
+    def row(job: str) -> list[object]:
+        own = [result.get(job) for result in results]
+        cells = ["{:.3g} / {:.2f} / {}".format(*r) if r else f"over {peers.PATIENCE}" for r in own]
+        total = sum(r[2] for r in own if r)
+        return [job.replace("_", " "), *cells, total if all(own) else f"at least {total}"]
+
+    titles = (f"{name} {rows:,}" for name, rows in cases)
+    print_table(["Seconds / skeleton F1 / SHD", *titles, "Sum of SHD"], map(row, results[0]))
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import streamlit as st
 from bayeslab.ui import component
 from bayeslab.ui.search import controls, race, replay, truth
 from bayeslab.ui.shell import enter
-from bayeslab.ui.widgets import bound, next_step, show_refusal, target_picker
+from bayeslab.ui.widgets import ask_for_targets, bound, next_step, show_refusal, target_picker
 
 workspace = enter()
 component.load_scripts()
@@ -25,6 +25,7 @@ if view == "Replay":
         controls.settings(workspace)
         saving = st.container(width="content")
         next_step("Explore", "explore")
+    ask_for_targets(workspace)
     search = workspace.search()
     replay.player(workspace, search)
     with saving:
@@ -34,6 +35,7 @@ elif view == "Race":
         target_picker(workspace, label_visible=False)
         controls.settings(workspace)
         next_step("Explore", "explore")
+    ask_for_targets(workspace)
     race.race(workspace)
 else:
     with bar:

@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from bayeslab.classifiers.naive_networks import naive_from_data
 from bayeslab.data.columns import BLANK, DEFAULT_BINS, Bins, encode
-from bayeslab.data.dataset import Dataset, check_shape, prepare_features
+from bayeslab.data.dataset import Dataset, as_dataset, check_shape
 from bayeslab.errors import BayesLabError, listing, warn
 from bayeslab.model.factor import Floats, log
 from bayeslab.model.network import Network
@@ -29,7 +29,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         self.bins = bins
 
     def fit(self, X: Any, y: Any) -> Self:
-        features = prepare_features(pd.DataFrame(X), self.bins)
+        features = as_dataset(pd.DataFrame(X), self.bins)
         labels = pd.DataFrame(y)
         check_shape(labels)
         if len(labels) != features.n_rows:

@@ -65,7 +65,10 @@ def learn(
     if output:
         bl.write_network(network, output)
 
-    blanket, arcs = sorted(network.graph.blanket(network.targets)), sorted(network.arcs)
+    blanket, arcs = (
+        sorted(search.blanket | network.graph.blanket(network.targets)),
+        sorted(network.arcs),
+    )
     if as_json:
         found = {"targets": network.targets, "blanket": blanket, "arcs": arcs}
         rest = {

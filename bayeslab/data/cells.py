@@ -6,7 +6,7 @@ All the work is done on a column's distinct spellings, so it does not grow with 
 import re
 import unicodedata
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 
 import numpy as np
@@ -26,8 +26,8 @@ MISSING_AMONG_NUMBERS = frozenset({"na", "none", "missing", "unknown", ".", "-",
 _PLAIN_FORMS = {0xFEE0 + c: c for c in b"0123456789+-.,%"} | {0x2212: 45, 0xA0: 32, 0x202F: 32}
 _UNITS = r"^([-+]?)[$€£¥]\s?|\s?[$€£¥%]$"
 _NUMBER_STYLES = {
-    ".": r"[-+]?(\d+\.?\d*|[1-9]\d{0,2}([, ']\d{3})+(\.\d+)?|\.\d+)([eE][-+]?\d+)?",
-    ",": r"[-+]?(\d+(,\d+)?|[1-9]\d{0,2}([. ']\d{3})+(,\d+)?)([eE][-+]?\d+)?",
+    ".": r"[-+]?([0-9]+\.?[0-9]*|[1-9][0-9]{0,2}([, '][0-9]{3})+(\.[0-9]+)?|\.[0-9]+)([eE][-+]?[0-9]+)?",
+    ",": r"[-+]?([0-9]+(,[0-9]+)?|[1-9][0-9]{0,2}([. '][0-9]{3})+(,[0-9]+)?)([eE][-+]?[0-9]+)?",
 }
 
 
@@ -49,19 +49,26 @@ class _Readings:
             _numbers(bare, "."),
             _numbers(bare, ","),
             texts.str.lower().isin(ALWAYS_MISSING | MISSING_AMONG_NUMBERS).to_numpy(bool),
-            texts.str.fullmatch(r"0\d+|\d{16,}").to_numpy(bool),
+            texts.str.fullmatch(r"0[0-9]+|[0-9]{16,}").to_numpy(bool),
         )
 
     def __getitem__(self, part: slice) -> "_Readings":
         return _Readings(*(values[part] for values in vars(self).values()))
 
 
-def interpret(columns: list[Cells], delimiter: str, notes: list[str]) -> pd.DataFrame:
+def interpret(
+    columns: list[Cells], delimiter: str, decimal: str | None, notes: list[str]
+) -> pd.DataFrame:
     """Turn columns of cells into columns of numbers or categories, adding to ``notes``."""
     readings = _Readings.of([text for column in columns for text in column.texts])
+    if decimal:
+        chosen = readings.by_point if decimal == "." else readings.by_comma
+        readings = replace(readings, by_point=chosen, by_comma=chosen)
     # The cells that can be read only one way settle what 1,234 and 1.234 mean.
     lead = np.isnan(readings.by_point).sum() - np.isnan(readings.by_comma).sum()
-    prefer_comma = lead > 0 or (lead == 0 and delimiter == ";" and not _has_points(columns))
+    prefer_comma = delimiter != "," and (
+        lead > 0 or (lead == 0 and delimiter == ";" and not _has_points(columns))
+    )
     ends = accumulate(len(column.texts) for column in columns)
     numbers = [
         _as_numbers(column, readings[end - len(column.texts) : end], prefer_comma, notes)
@@ -104,13 +111,16 @@ def _as_numbers(
             f"{column.name!r} holds numbers, so {listing((column.texts[i] for i in strays), 3)} "
             f"became blank ({cells:,} of its cells)."
         )
-    if (readable == ~np.isnan(other)).all():
+    # Doubtful: it could be read both ways, or it has commas in a file that otherwise has points.
+    if (readable == ~np.isnan(other)).all() or (values is readings.by_comma and not prefer_comma):
         for i in np.flatnonzero(readable & (values != other))[:1]:
             if prefer_comma or "," in column.texts[i]:
                 notes.append(
-                    f"In {column.name!r}, {column.texts[i]!r} was read as {values[i]:g}. If that is "
-                    "wrong, save the numbers with a decimal point and no other mark."
+                    f"In {column.name!r}, {column.texts[i]!r} was read as the number {values[i]:g}. "
+                    "If that is wrong, say which is the decimal mark."
                 )
+    if len(units := set(re.findall("[$€£¥%]", "".join(column.texts)))) > 1:
+        notes.append(f"{column.name!r} mixes {listing(sorted(units))}; the signs were ignored.")
     values = values[column.rows]
     whole = (np.abs(values) < 2**53).all() and (values % 1 == 0).all()
     return values.astype(np.int64) if whole else values
@@ -120,11 +130,12 @@ def _as_words(column: Cells, na_is_missing: bool, notes: list[str]) -> pd.Catego
     words = [
         unicodedata.normalize("NFC", " ".join(unguarded(text).split())) for text in column.texts
     ]
-    if na_is_missing and "NA" in words:
-        notes.append(f"In {column.name!r}, 'NA' was read as blank, as in the columns of numbers.")
+    marks = {w for w in words if w.lower() in ALWAYS_MISSING or (na_is_missing and w == "NA")}
+    if could_be_words := sorted(mark for mark in marks if mark.isalpha()):
+        notes.append(f"In {column.name!r}, {listing(could_be_words)} was read as blank.")
     uses: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
     for word, times in zip(words, column.uses, strict=True):
-        if times and word.lower() not in ALWAYS_MISSING and not (na_is_missing and word == "NA"):
+        if times and word not in marks:
             uses[word.lower()][word] += times
 
     meaning = {word: word for spellings in uses.values() for word in spellings}

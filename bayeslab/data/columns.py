@@ -23,6 +23,7 @@ BLANK = 255  # the code of a missing cell
 MAX_STATES = 100
 DEFAULT_BINS = 4
 _MAX_WHOLE_NUMBER_STATES = 10  # up to this many whole numbers are codes or counts, and stay apart
+_DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{2,4}\b")
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|key|index|no|nr))$|[a-z](Id|ID)$")
 
 
@@ -100,7 +101,9 @@ def _why_set_aside(
         return "empty", "every cell is blank"
     if len(distinct) == 1:
         return "constant", f"its only value is {state_name(distinct[0])!r}"
-    if values.dtype.kind in "mM":
+    if values.dtype.kind in "mM" or (
+        len(distinct) > _MAX_WHOLE_NUMBER_STATES and all(_DATE.match(str(v)) for v in distinct[:50])
+    ):
         return "date", "it holds dates or times"
     nearly_unique = filled > _MAX_WHOLE_NUMBER_STATES and len(distinct) > 0.9 * filled
     if _holds_numbers(values):
@@ -110,6 +113,14 @@ def _why_set_aside(
     if nearly_unique or len(distinct) > min(MAX_STATES, max(20, filled / 2)):
         if np.mean([len(str(value).split()) for value in distinct[:200]]) > 3:
             return "text", "it is free text"
+        if (
+            pd.to_numeric(pd.Series(distinct[:200], dtype=object), errors="coerce")
+            .mod(1)
+            .gt(0)
+            .mean()
+            > 0.5
+        ):
+            return "text", "it holds numbers as text, or mixed with words"
         if nearly_unique:
             return "id", "nearly every row has its own value"
         return "text", f"its {len(distinct):,} different values are too many to learn from"
@@ -121,6 +132,7 @@ def _numbers_the_rows(name: str, distinct: pd.Index, filled: int) -> bool:
     if not (np.isfinite(numbers).all() and (numbers == np.round(numbers)).all()):
         return False
     is_a_run = len(numbers) == filled and np.ptp(numbers) < 1.5 * filled
+    is_a_run &= numbers.min() <= 1 or filled > 100  # a few dozen ages can run on by chance
     return bool(is_a_run or _ID_NAME.search(name))
 
 
@@ -138,9 +150,9 @@ def _binned(name: str, values: pd.Series, bins: int | Sequence[float]) -> Variab
 
 
 def _bin_count(what: str, bins: object) -> int:
-    if whole_number(what, bins, least=2) > MAX_STATES:
+    if (count := whole_number(what, bins, least=2)) > MAX_STATES:
         raise BayesLabError(f"{what} is {bins!r}. Give at most {MAX_STATES}.")
-    return whole_number(what, bins, least=2)
+    return count
 
 
 def _holds_numbers(values: pd.Series) -> bool:

@@ -91,6 +91,10 @@ class Dataset:
         return f"<Dataset of {self.n_rows:,} rows and {len(self.variables):,} variables>"
 
     @cached_property
+    def has_blanks(self) -> bool:
+        return bool(self._layout[:, 2].any())
+
+    @cached_property
     def _layout(self) -> Integers:
         sizes = np.array(list(self.sizes.values()), np.int64)
         has_blanks = self.codes.max(axis=1, initial=0) == BLANK
@@ -121,25 +125,26 @@ def encode_table(
     return Dataset(variables, codes, aside)
 
 
-def prepare(table: pd.DataFrame | Dataset, bins: Bins, missing: str) -> Dataset:
-    """The dataset for a search, which needs two variables. The user is told what is set aside."""
-    data = table if isinstance(table, Dataset) else encode_table(table, bins=bins, missing=missing)
-    aside = _set_aside(data.set_aside)
-    if len(data.variables) < 2:
-        raise BayesLabError(
-            f"The table has one usable column, {listing(data.variables)}, and a network needs two "
-            f"or more. Add the columns to predict it from. {aside}".strip()
-        )
-    if aside and data is not table:
-        warn(aside)
+def as_dataset(
+    table: pd.DataFrame | Dataset, bins: Bins = DEFAULT_BINS, missing: str = "available"
+) -> Dataset:
+    """A table encoded, with a warning of what is set aside. A dataset is already, and stays as it is."""
+    if isinstance(table, Dataset):
+        return table
+    data = encode_table(table, bins=bins, missing=missing)
+    if data.set_aside:
+        warn(_set_aside(data.set_aside))
     return data
 
 
-def prepare_features(table: pd.DataFrame, bins: Bins) -> Dataset:
-    """The dataset for a classifier. The user is told what is set aside."""
-    data = encode_table(table, bins=bins)
-    if data.set_aside:
-        warn(_set_aside(data.set_aside))
+def prepare(table: pd.DataFrame | Dataset, bins: Bins, missing: str) -> Dataset:
+    """The dataset for a search, which needs two variables."""
+    data = as_dataset(table, bins, missing)
+    if len(data.variables) < 2:
+        raise BayesLabError(
+            f"The table has one usable column, {listing(data.variables)}, and a network needs two "
+            f"or more. Add the columns to predict it from. {_set_aside(data.set_aside)}".strip()
+        )
     return data
 
 

@@ -43,11 +43,15 @@ class Cells:
         return np.array([bool(text.strip()) for text in self.texts], bool)[self.rows]
 
 
-def split(file: TextFile, delimiter: str | None, notes: list[str]) -> tuple[list[Cells], str]:
+def split(
+    file: TextFile, delimiter: str | None, header: bool | None, notes: list[str]
+) -> tuple[list[Cells], str]:
     """The columns and the delimiter. What was skipped or renamed is added to ``notes``."""
     text = file.text.replace("\r\n", "\n").replace("\r", "\n")
-    if re.match(r"sep=.\n", text):  # Excel's hint
+    if re.match(r"sep=[,;|\t]\n", text):  # Excel's hint
         delimiter, text = delimiter or text[4], text[5:]
+    if re.search(r'[,;] +"', text[:4096]) and not re.search(r'[,;]"', text[:4096]):
+        text = re.sub(r'("[^"]*")|(?<=[,;]) +(?=")', r"\1", text)  # typed by hand: a, "b, c"
     delimiter = delimiter or max(DELIMITERS, key=lambda d: _evenness(_first_rows(text, d)))
     rows = _first_rows(text, delimiter)
     if not rows or not text.lstrip("".join(DELIMITERS) + " \n"):
@@ -60,9 +64,17 @@ def split(file: TextFile, delimiter: str | None, notes: list[str]) -> tuple[list
     line, first = rows[start]
     if start:
         notes.append(f"The table starts on line {line}; the text above it was skipped.")
-    has_header = _is_header(first, [cells for _, cells in rows[start + 1 :] if len(cells) == width])
-    if not has_header:
+    below = [cells for _, cells in rows[start + 1 :] if len(cells) == width]
+    has_header = _is_header(first, below) if header is None else header
+    if not has_header and header is None:
         notes.append(f"Line {line} looks like data, not names, so the columns were numbered.")
+    if has_header and len(first) == width - 1 and _names_the_rows(below):  # as R writes tables
+        notes.append(f"Line {line} has no name for the first column, which names the rows.")
+        first = ["", *first]
+    elif has_header and len(first) < width and any(any(cells[len(first) :]) for cells in below):
+        notes.append(
+            f"Line {line} names {len(first)} of the {width} columns; the last were numbered."
+        )
     names = _distinct_names(first if has_header else [], width, notes)
 
     lines_above = line - 1 + (1 + "".join(first).count("\n") if has_header else 0)
@@ -108,13 +120,31 @@ def _evenness(rows: list[Row]) -> float:
 
 
 def _table_start(rows: list[Row], width: int) -> int:
-    """Skip titles: rows that fill under half of what the fullest row fills, or a single cell."""
+    """Skip titles and comments: rows that are sparse, or that are followed by a likelier header."""
     filled = [sum(bool(cell.strip()) for cell in cells) for _, cells in rows]
     fullest = max(n for n, (_, cells) in zip(filled, rows, strict=True) if len(cells) == width)
     enough = max(min(2, fullest - 1), (fullest + 1) // 2)
-    return next(
+    start = next(
         i for i, n in enumerate(filled) if n >= enough and (n > 1 or len(rows[i][1]) == width)
     )
+    while start + 2 < len(rows):
+        this, following, then = (cells for _, cells in rows[start : start + 3])
+        suspect = len(this) != width or this[0].startswith("# ")
+        words_above_numbers = _count_numbers(following) == 0 < _count_numbers(then)
+        if not (
+            suspect and (words_above_numbers or (this[0].startswith("#") and len(this) != width))
+        ):
+            break
+        start += 1
+    return start
+
+
+def _count_numbers(cells: list[str]) -> int:
+    return sum(bool(_NUMBER.fullmatch(cell.strip())) for cell in cells)
+
+
+def _names_the_rows(body: list[list[str]]) -> bool:
+    return len({cells[0] for cells in body}) == len(body) and any(cells[-1] for cells in body)
 
 
 def _is_header(first: list[str], body: list[list[str]]) -> bool:

@@ -94,7 +94,12 @@ def _read(source: Source) -> tuple[str, bytes | str]:
     if not hasattr(source, "read"):
         raise BayesLabError(f"A {type(source).__name__} is no file. Give a path or an open file.")
     name = Path(str(getattr(source, "name", "the file"))).name
-    return name, _at_most_the_limit(name, source)
+    try:
+        return name, _at_most_the_limit(name, source)
+    except TooLargeError:
+        raise
+    except (OSError, ValueError) as error:
+        raise BayesLabError(f"{name!r} cannot be read: {error}. Give its path instead.") from None
 
 
 def _at_most_the_limit(name: str, file: IO[Any] | gzip.GzipFile) -> Any:

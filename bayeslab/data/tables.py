@@ -1,14 +1,16 @@
 """Read a table from a file, and report how it was read."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 import pandas as pd
 
 from bayeslab.data.cells import interpret
-from bayeslab.data.columns import Bins, Column, profile_table
+from bayeslab.data.columns import DEFAULT_BINS, Bins, Column, profile_table
 from bayeslab.data.delimited import split
 from bayeslab.data.files import Source, read_text
-from bayeslab.errors import BayesLabError, warn
+from bayeslab.errors import BayesLabError, distinct_names, warn
 
 _REMEDY = "Give a CSV file with the column names on its first line and the data below."
 
@@ -31,34 +33,55 @@ class TableReport:
         return "\n".join([head, *self.notes, *map(str, self.columns.values())])
 
 
-def read_table(
-    source: Source, *, encoding: str | None = None, delimiter: str | None = None
-) -> pd.DataFrame:
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """Each overrides a guess. ``na_values`` are more marks for a missing cell, such as ``"-200"``."""
+
+    encoding: str | None = None
+    delimiter: str | None = None
+    header: bool | None = None
+    decimal: Literal[".", ","] | None = None
+    na_values: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        delimiter = self.delimiter
+        if delimiter is not None and (len(str(delimiter).encode()) != 1 or delimiter in '"\r\n\0'):
+            raise BayesLabError(f"delimiter is {delimiter!r}. Give one character, such as ';'.")
+        if self.decimal not in (None, ".", ","):
+            raise BayesLabError(f"decimal is {self.decimal!r}. Give '.' or ','.")
+        if self.header is not None and not isinstance(self.header, bool):
+            raise BayesLabError(f"header is {self.header!r}. Give True or False.")
+
+
+def read_table(source: Source, **options: Any) -> pd.DataFrame:
     """Read delimited text: columns of numbers as numbers, the others as categories.
 
-    Whatever had to be guessed, skipped or merged is told in a ``BayesLabWarning``.
+    Whatever had to be guessed, skipped or merged is told in a ``BayesLabWarning``. The options
+    ``encoding``, ``delimiter``, ``header``, ``decimal`` and ``na_values`` override the guesses.
     """
-    name, table, _, _, notes = _read(source, encoding, delimiter)
-    if notes:
-        warn(f"{name}: {' '.join(notes)}")
-    return table
+    report = _read(source, ReadOptions(**options))
+    if report.notes:
+        warn(f"{report.name}: {' '.join(report.notes)}")
+    return report.table
 
 
-def inspect_table(
-    source: Source, *, encoding: str | None = None, delimiter: str | None = None, bins: Bins = 4
-) -> TableReport:
+def inspect_table(source: Source, *, bins: Bins = DEFAULT_BINS, **options: Any) -> TableReport:
     """Read a table as ``read_table`` does, and say what learning would make of each column."""
-    name, table, encoding, delimiter, notes = _read(source, encoding, delimiter)
-    columns = {column.name: column for column, _ in profile_table(table, bins)}
-    return TableReport(name, table, encoding, delimiter, tuple(notes), columns)
+    report = _read(source, ReadOptions(**options))
+    return replace(
+        report, columns={column.name: column for column, _ in profile_table(report.table, bins)}
+    )
 
 
-def _read(
-    source: Source, encoding: str | None, delimiter: str | None
-) -> tuple[str, pd.DataFrame, str, str, list[str]]:
-    if delimiter is not None and (len(delimiter.encode()) != 1 or delimiter in '"\r\n\0'):
-        raise BayesLabError(f"delimiter is {delimiter!r}. Give one character, such as ';'.")
-    file = read_text(source, _REMEDY, encoding)
+def _read(source: Source, options: ReadOptions) -> TableReport:
+    file = read_text(source, _REMEDY, options.encoding)
     notes = [f"The text is not UTF-8, and was read as {file.encoding}."] if file.guessed else []
-    columns, delimiter = split(file, delimiter, notes)
-    return file.name, interpret(columns, delimiter, notes), file.encoding, delimiter, notes
+    columns, delimiter = split(file, options.delimiter, options.header, notes)
+    marks = distinct_names(options.na_values)
+    columns = (
+        [replace(c, texts=["" if t.strip() in marks else t for t in c.texts]) for c in columns]
+        if marks
+        else columns
+    )
+    table = interpret(columns, delimiter, options.decimal, notes)
+    return TableReport(file.name, table, file.encoding, delimiter, tuple(notes), {})

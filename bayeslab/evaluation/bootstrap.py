@@ -57,12 +57,12 @@ def bootstrap(
     arcs: Counter[Arc] = Counter()
     members: Counter[str] = Counter()
     done = 0
-    for graph, blanket in Parallel(n_jobs, return_as="generator")(searches):
+    for graph, blanket in Parallel(n_jobs or None, return_as="generator")(searches):
         edges.update(graph.skeleton)
         arcs.update(graph.arcs)
         members.update(blanket)
         done += 1
-        if on_progress and on_progress(Progress("Resampling", done)):
+        if on_progress and on_progress(Progress(f"Resampling {n_resamples} times", done)):
             break
 
     def shares(counts: Counter[T]) -> dict[T, float]:

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from bayeslab.data.dataset import Dataset
+from bayeslab.data.dataset import Dataset, as_dataset
 from bayeslab.errors import BayesLabError
 from bayeslab.model.graph import Arc, pair
 from bayeslab.structure import events as ev
@@ -66,16 +66,16 @@ def edge_history(search: SearchResult, a: str, b: str) -> EdgeHistory:
     return EdgeHistory(a, b, outcome, joined, arc, tuple(tests), test, direction, rewired)
 
 
-def contingency(data: Dataset, test: ev.Tested) -> pd.DataFrame:
+def contingency(table: pd.DataFrame | Dataset, test: ev.Tested) -> pd.DataFrame:
     """A test's ``observed`` counts, and those ``expected`` if the pair were independent.
 
     The index has a level for each given variable, then for x and y. Empty strata are left out.
     """
-    names = [*test.given, test.x, test.y]
+    data, names = as_dataset(table), [*test.given, test.x, test.y]
     observed = data.counts(names)
     totals = observed.sum(axis=(-2, -1), keepdims=True)
     rows, columns = observed.sum(axis=-1, keepdims=True), observed.sum(axis=-2, keepdims=True)
     expected = rows * (columns / totals.clip(1))
     index = pd.MultiIndex.from_product([data.variables[name].states for name in names], names=names)
-    table = pd.DataFrame({"observed": observed.ravel(), "expected": expected.ravel()}, index)
-    return table[np.broadcast_to(totals > 0, observed.shape).ravel()]
+    cells = pd.DataFrame({"observed": observed.ravel(), "expected": expected.ravel()}, index)
+    return cells[np.broadcast_to(totals > 0, observed.shape).ravel()]

@@ -10,6 +10,7 @@ import pandas as pd
 
 from bayeslab.data.columns import DEFAULT_BINS, Bins
 from bayeslab.data.dataset import Dataset, prepare
+from bayeslab.errors import distinct_names
 from bayeslab.model.graph import Pair, pair
 from bayeslab.model.network import Network
 from bayeslab.structure.events import Opened, Removed, Tested, Verdict
@@ -70,7 +71,7 @@ def race(
     data = table if isinstance(table, Network) else prepare(table, bins, missing)
     learn_structure(data, targets, max_tests=1)  # so that the first runner does not pay to set up
     searches, seconds = {}, {}
-    for method in methods:
+    for method in distinct_names(methods):
         start = time.perf_counter()
         searches[method] = learn_structure(data, targets, method=method, **options)
         seconds[method] = time.perf_counter() - start

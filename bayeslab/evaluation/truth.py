@@ -1,5 +1,10 @@
 """A search judged against the network that its rows came from, each mistake traced to its cause."""
 
+import networkx as nx
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import combinations
+from bayeslab.model.graph import Pair
 from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
@@ -27,7 +32,7 @@ class Judged:
     """An edge, from ``a`` to ``b`` as the truth has it, or as the search has it if it is extra.
 
     ``culprit`` is the test behind a mistake: one whose verdict d-separation contradicts, on this
-    pair if there is one, else on the pair that misled the search about this one.
+    pair if there is one, else on the pair that its direction rests on, else the nearest.
     """
 
     a: str
@@ -99,12 +104,21 @@ def judge(search: SearchResult, network: Network) -> Judgement:
 class _Detective:
     def __init__(self, search: SearchResult, network: Network) -> None:
         self._search, self._network = search, network
+        self._true_edges = nx.Graph(sorted(network.arcs))
+        self._true_edges.add_nodes_from(network.nodes)
+        # Of a pair that was separated, only the tests from then on can have done harm.
+        self._decisive: dict[Pair, list[Tested]] = defaultdict(list)
+        for test in search.trace.of_type(Tested):
+            own = self._decisive[pair(test.x, test.y)]
+            if test.verdict is Verdict.INDEPENDENT and own and own[0].verdict is not test.verdict:
+                own.clear()
+            own.append(test)
 
     def culprit(self, a: str, b: str, status: Status) -> Tested | None:
         history = edge_history(self._search, a, b)
         if history.rewired:
             return None
-        if status in ("extra", "missing") and (own := self._wrong_test(history)):
+        if status in ("extra", "missing") and (own := self._first_wrong([(a, b)])):
             return own
         if status == "extra":  # the set that separates them was never tried: a member was lost
             nodes = self._network.nodes
@@ -126,28 +140,13 @@ class _Detective:
         )
 
     def _nearby(self, a: str, b: str) -> Tested | None:
-        """A wrong test on a true edge at either end, or on the two ends of a path through them."""
-        graph = self._network.graph
-        sides = [
-            (end, far, near)
-            for end, far in ((b, a), (a, b))
-            for near in sorted(graph.neighbours(end) - {far})
-        ]
-        return self._first_wrong([(x, near) for end, far, near in sides for x in (end, far)])
+        """Outward from the edge: a wrong test on a true edge, or on the two ends of a true path."""
+        rings = nx.bfs_layers(self._true_edges, [a, b])
+        around = ([node, *sorted(self._true_edges[node])] for ring in rings for node in sorted(ring))
+        return self._first_wrong(ends for nodes in around for ends in combinations(nodes, 2))
 
-    def _first_wrong(self, pairs: list[tuple[str, str]]) -> Tested | None:
-        searched = set(self._search.trace.nodes)
-        histories = (
-            edge_history(self._search, x, y) for x, y in pairs if x != y and {x, y} <= searched
-        )
-        return next(filter(None, map(self._wrong_test, histories)), None)
-
-    def _wrong_test(self, history: EdgeHistory) -> Tested | None:
-        """Of a pair that was separated, only the tests from then on can have done harm."""
-        tests = history.tests
-        if history.outcome == "removed" and history.test:
-            tests = tests[tests.index(history.test) :]
-        for test in tests:
+    def _first_wrong(self, pairs: Iterable[tuple[str, str]]) -> Tested | None:
+        for test in (test for x, y in pairs for test in self._decisive.get(pair(x, y), ())):
             connected = test.y in reachable(self._network, [test.x], test.given)
             if connected == (test.verdict is Verdict.INDEPENDENT):
                 return test

@@ -191,6 +191,7 @@ def _node(scanner: _Scanner, block: _Probabilities, variables: dict[str, Variabl
     if block.table is not None:  # here alone, the child varies slowest
         table = np.reshape(counted(block.table, cells, block.position), (child.size, -1))
         table = table.T.reshape(shape).copy()
+    given = set()
     for position, states, numbers in block.rows:
         if len(states) != len(parents):
             message = f"The row names {len(states)} states. Name one for each of {len(parents)}."
@@ -200,6 +201,9 @@ def _node(scanner: _Scanner, block: _Probabilities, variables: dict[str, Variabl
                 hint = suggestion(state, parent.states)
                 raise scanner.fault(f"{parent.name!r} has no state {state!r}. {hint}", position)
         row = tuple(parent.states.index(s) for parent, s in zip(parents, states, strict=True))
+        if row in given:
+            raise scanner.fault(f"The row ({', '.join(states)}) comes twice. Remove one.", position)
+        given.add(row)
         table[row] = counted(numbers, child.size, position)
     if len(gaps := np.argwhere(np.isnan(table))):
         labels = ", ".join(parent.states[i] for parent, i in zip(parents, gaps[0], strict=False))

@@ -29,6 +29,10 @@ def read_network(source: Source) -> Network:
 
 def write_network(network: Network, path: str | os.PathLike[str]) -> None:
     """Write a network, whole or not at all. ``.json`` is our own format; ``.gz`` may follow."""
+    if not isinstance(path, str | os.PathLike):
+        raise BayesLabError(
+            f"A {type(path).__name__} has no suffix to tell the format. Give a path."
+        )
     suffix = Path(Path(path).name.removesuffix(".gz")).suffix.lower()
     if suffix not in _WRITERS:
         raise BayesLabError(

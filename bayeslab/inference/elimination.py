@@ -1,7 +1,8 @@
 """Variable elimination: exact answers to one-off and joint questions."""
 
+import heapq
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -22,9 +23,7 @@ class Elimination(NamedTuple):
 
 def posterior(evidence: Evidence, names: Sequence[str]) -> Floats:
     """The joint posterior, with an axis for each name."""
-    factors = _factors(evidence, names)
-    others, _ = _order(evidence, [*factors, Factor(tuple(names), np.zeros(()))], names)
-    joint = Factor.product(_eliminate(factors, others, Factor.sum_out)[0], first=names)
+    joint = Factor.product(sum_out_all_but(evidence, names)[0], first=names)
     if joint.logs.max() == -math.inf:
         raise impossible(evidence)
     return joint.normalised()
@@ -32,12 +31,15 @@ def posterior(evidence: Evidence, names: Sequence[str]) -> Floats:
 
 def log_probability(evidence: Evidence) -> float:
     """The natural logarithm of the probability of the findings, times the likelihoods."""
-    factors = _factors(evidence, ())
-    return _total(_eliminate(factors, _order(evidence, factors, ())[0], Factor.sum_out)[0])
+    return _total(sum_out_all_but(evidence, ())[0])
 
 
-def best_states(evidence: Evidence, names: Sequence[str]) -> tuple[dict[str, int], float]:
-    """The most probable joint state of some variables, the rest summed out, and its probability."""
+def best_states(evidence: Evidence, names: Sequence[str]) -> Iterator[tuple[dict[str, int], float]]:
+    """The possible joint states of some variables, the rest summed out, the most probable first.
+
+    Maximising them out tells the best that any partial choice can still reach, so a best-first
+    search takes no wrong turn, and never lists the whole joint.
+    """
     factors = _factors(evidence, names)
     others, asked = _order(evidence, factors, names)
     factors, _ = _eliminate(factors, others, Factor.sum_out)
@@ -45,11 +47,29 @@ def best_states(evidence: Evidence, names: Sequence[str]) -> tuple[dict[str, int
     if log_evidence == -math.inf:
         raise impossible(evidence)
     peak, steps = _eliminate(factors, asked, Factor.max_out)
-    states: dict[str, int] = {}
-    for step in reversed(steps):
-        options = Factor.product([factor.observe(states) for factor in step.used])
-        states[step.name] = int(options.logs.argmax())
-    return states, min(1.0, math.exp(_total(peak) - log_evidence))
+    steps.reverse()
+    queue: list[tuple[float, int, tuple[int, ...]]] = [(0.0, 0, ())]
+    while queue:
+        loss, _, chosen = heapq.heappop(queue)
+        states = {step.name: state for step, state in zip(steps, chosen, strict=False)}
+        if len(chosen) == len(steps):
+            yield states, min(1.0, math.exp(_total(peak) - loss - log_evidence))
+            continue
+        options = Factor.product(
+            [factor.observe(states) for factor in steps[len(chosen)].used]
+        ).logs
+        for state in np.flatnonzero(options > -math.inf).tolist():
+            further = loss + float(options.max() - options[state])
+            heapq.heappush(queue, (further, -len(chosen), (*chosen, state)))  # ties: deepest first
+
+
+def sum_out_all_but(
+    evidence: Evidence, names: Sequence[str]
+) -> tuple[list[Factor], list[Elimination]]:
+    """The factors that are left, and the steps."""
+    factors = _factors(evidence, names)
+    joint = Factor(tuple(names), np.zeros(()))  # so that the plan prices their product too
+    return _eliminate(factors, _order(evidence, [*factors, joint], names)[0], Factor.sum_out)
 
 
 def impossible(evidence: Evidence) -> ImpossibleEvidenceError:

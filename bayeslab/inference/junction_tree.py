@@ -1,5 +1,6 @@
 """A junction tree: compiled once for a network, it gives every marginal in two passes."""
 
+from weakref import ref
 import math
 import threading
 from collections.abc import Iterable, Mapping, Sequence
@@ -36,7 +37,7 @@ class JunctionTree:
     """A question works on its own copy of the cells, so threads can share a tree."""
 
     def __init__(self, network: Network) -> None:
-        nodes = network.nodes
+        self._network, nodes = ref(network), network.nodes
         self._sizes = {name: node.variable.size for name, node in nodes.items()}
         self._positions = {name: i for i, name in enumerate(nodes)}
         steps = plan([node.family for node in nodes.values()], self._sizes)
@@ -74,7 +75,10 @@ class JunctionTree:
         self._prior = self._loaded(node.table for node in nodes.values())
 
     def marginals(self, evidence: Evidence) -> Floats:
-        """Every variable's posterior, end to end: ``spans`` says where each one lies."""
+        """Every variable's posterior, end to end: ``spans`` says where each one lies.
+
+        The evidence may be on any network with the same variables and arcs as the tree's own.
+        """
         cells, floors = self._starting_point(evidence)
         beliefs = np.empty(_extent(self._variables))
         if observed := evidence.observed:
@@ -95,7 +99,7 @@ class JunctionTree:
         return beliefs
 
     def _starting_point(self, evidence: Evidence) -> tuple[Floats, Floats]:
-        if not evidence.interventions:
+        if evidence.acted_on is self._network():
             return self._prior[0].copy(), self._prior[1].copy()
         acted_on = evidence.acted_on.nodes
         return self._loaded(

@@ -47,7 +47,7 @@ def refuse_if_too_large(steps: Sequence[Step]) -> None:
         raise TooLargeError(
             f"An exact answer needs tables of {size} cells, over the limit of {MAX_CELLS:,}; the "
             f"largest joins {worst.name!r} with {listing(sorted(worst.neighbours), 5)}. Ask about "
-            "fewer variables at once, or sample with method='likelihood_weighting'.",
+            "fewer variables at once, or sample with method='adaptive'.",
             cells,
         )
 

@@ -8,26 +8,45 @@ that state were true. ``do`` sets variables from outside, whatever their causes.
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from bayeslab.errors import BayesLabError, TooLargeError, choose, warn, whole_number
+from bayeslab.errors import TooLargeError, choose, warn, whole_number
 from bayeslab.inference import elimination
-from bayeslab.inference.estimates import Estimate, by_state, exact_estimate, weighted_estimate
+from bayeslab.inference.estimates import Estimate, by_state, exact_estimate
 from bayeslab.inference.evidence import Evidence, Given, Likelihoods
 from bayeslab.inference.junction_tree import junction_tree
-from bayeslab.inference.sampling import weighted_draws
-from bayeslab.model.factor import Floats
+from bayeslab.inference.sampling import importance
+from bayeslab.inference.sampling.gibbs import gibbs
+from bayeslab.inference.sampling.problem import Problem
+from bayeslab.model.factor import Factor, Floats
 from bayeslab.model.network import Network
 
-MAX_SAMPLED_CELLS = 2 * 10**9
+SAMPLERS: dict[str, Callable[[Problem, int], list[Estimate]]] = {
+    "rejection": importance.rejection,
+    "likelihood_weighting": importance.likelihood_weighting,
+    "gibbs": gibbs,
+    "adaptive": importance.adaptive,
+}
+_MAX_SAMPLE_BYTES = 2**31
 
 
 @dataclass(frozen=True)
 class JointState:
     states: dict[str, str]
     probability: float
+
+
+@dataclass(frozen=True, eq=False)
+class EliminationStep:
+    """The ``factors`` that mention a ``variable`` are multiplied, and it is summed out."""
+
+    variable: str
+    factors: tuple[pd.Series, ...]
+    result: pd.Series
 
 
 class Marginals(Mapping[str, pd.Series]):
@@ -41,7 +60,7 @@ class Marginals(Mapping[str, pd.Series]):
         return self._values[self._spans[name]]
 
     def __getitem__(self, name: str) -> pd.Series:
-        return by_state(self._network.nodes[name].variable, self.array(name).copy())
+        return by_state(self._network.nodes[name].variable, self.array(name))
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._spans)
@@ -91,11 +110,34 @@ def estimate(
     n_samples: int = 10_000,
     seed: int = 0,
 ) -> Estimate:
-    """A variable's posterior with its standard errors, intervals and effective sample size."""
-    answer = choose("inference method", method, METHODS)
+    """A variable's posterior with its errors, effective sample size, path and warnings."""
+    options: dict[str, Any] = {"method": method, "n_samples": n_samples, "seed": seed}
+    return estimates(network, [variable], given, likelihood=likelihood, do=do, **options)[variable]
+
+
+def estimates(
+    network: Network,
+    variables: Sequence[str],
+    given: Given = None,
+    *,
+    likelihood: Likelihoods = None,
+    do: Given = None,
+    method: str = "likelihood_weighting",
+    n_samples: int = 10_000,
+    seed: int = 0,
+) -> dict[str, Estimate]:
+    """As ``estimate``, for several variables from the same samples."""
+    sampler = choose("inference method", method, {"exact": None, **SAMPLERS})
     evidence = Evidence.on(network, given, likelihood, do)
-    name = network.node(variable).name
-    return answer(evidence, name, _sample_size(network, "n_samples", n_samples), _random(seed))
+    names = [network.node(name).name for name in dict.fromkeys(variables)]
+    n_samples = _sample_size("n_samples", n_samples, len(names))
+    if sampler and names:
+        problem = Problem(evidence, names, whole_number("seed", seed, least=0))
+        return dict(zip(names, sampler(problem, n_samples), strict=True))
+    return {
+        name: exact_estimate(network.nodes[name].variable, elimination.posterior(evidence, [name]))
+        for name in names
+    }
 
 
 def marginals(
@@ -119,60 +161,79 @@ def most_probable(
 
     It can differ from taking each variable's own most probable state.
     """
+    return k_most_probable(network, variables, 1, given, likelihood=likelihood, do=do)[0]
+
+
+def k_most_probable(
+    network: Network,
+    variables: Sequence[str],
+    k: int,
+    given: Given = None,
+    *,
+    likelihood: Likelihoods = None,
+    do: Given = None,
+) -> list[JointState]:
+    """The ``k`` most probable combinations, the best first; fewer if fewer are possible."""
     evidence = Evidence.on(network, given, likelihood, do)
     states = {name: network.nodes[name].variable.states for name in network.require(variables)}
-    best, probability = elimination.best_states(evidence, list(states))
-    return JointState({name: states[name][best[name]] for name in states}, probability)
+    found = islice(elimination.best_states(evidence, list(states)), whole_number("k", k, least=1))
+    return [JointState({name: states[name][best[name]] for name in states}, p) for best, p in found]
+
+
+def evidence_probability(
+    network: Network,
+    given: Given = None,
+    *,
+    likelihood: Likelihoods = None,
+    do: Given = None,
+    log: bool = False,
+) -> float:
+    """The probability of the findings, times the likelihoods; 0 if they are impossible.
+
+    With hundreds of findings it is too small for a float, so ask for its natural ``log``.
+    """
+    value = elimination.log_probability(Evidence.on(network, given, likelihood, do))
+    return value if log else math.exp(value)
+
+
+def elimination_steps(
+    network: Network,
+    variable: str,
+    given: Given = None,
+    *,
+    likelihood: Likelihoods = None,
+    do: Given = None,
+) -> list[EliminationStep]:
+    """How variable elimination reaches a variable's posterior, one summed-out variable at a time."""
+    evidence = Evidence.on(network, given, likelihood, do)
+    states = network.states
+
+    def labelled(factor: Factor) -> pd.Series:
+        levels = [states[name] for name in factor.names]
+        index = pd.MultiIndex.from_product(levels, names=factor.names) if levels else None
+        return pd.Series(np.exp(factor.logs).ravel(), index)
+
+    return [
+        EliminationStep(step.name, tuple(map(labelled, step.used)), labelled(step.result))
+        for step in elimination.sum_out_all_but(evidence, [network.node(variable).name])[1]
+    ]
 
 
 def sample(network: Network, n: int, *, seed: int = 0) -> pd.DataFrame:
     """Draw ``n`` rows of state names. The columns are categorical, and know every state."""
-    evidence = Evidence.on(network)
-    draws, _ = weighted_draws(evidence, network.order, _sample_size(network, "n", n), _random(seed))
+    problem = Problem(Evidence.on(network), network.order, whole_number("seed", seed, least=0))
+    drawn = problem.draw(problem.priors, _sample_size("n", n, len(network.nodes))).states
     return pd.DataFrame(
-        {
-            name: pd.Categorical.from_codes(draws[name], states)
-            for name, states in network.states.items()
-        }
+        {name: pd.Categorical.from_codes(drawn[name], own) for name, own in network.states.items()}
     )
 
 
-def _exact(evidence: Evidence, name: str, *_: object) -> Estimate:
-    variable = evidence.network.nodes[name].variable
-    return exact_estimate(variable, elimination.posterior(evidence, [name]))
-
-
-def _likelihood_weighting(
-    evidence: Evidence, name: str, n_samples: int, random: np.random.Generator
-) -> Estimate:
-    draws, log_weights = weighted_draws(evidence, [name], n_samples, random)
-    if log_weights.max() == -math.inf:
-        if elimination.log_probability(evidence) == -math.inf:
-            raise elimination.impossible(evidence)
-        raise BayesLabError(
-            f"None of the {n_samples:,} samples agreed with the evidence, which is possible but "
-            "very unlikely. Take more samples, or use method='exact'."
-        )
-    variable = evidence.network.nodes[name].variable
-    return weighted_estimate("likelihood_weighting", variable, draws[name], log_weights)
-
-
-METHODS: dict[str, Callable[[Evidence, str, int, np.random.Generator], Estimate]] = {
-    "exact": _exact,
-    "likelihood_weighting": _likelihood_weighting,
-}
-
-
-def _sample_size(network: Network, argument: str, n: int) -> int:
-    cells = whole_number(argument, n, least=1) * (len(network.nodes) + 32)  # 32 bytes of scratch
-    if cells > MAX_SAMPLED_CELLS:
+def _sample_size(argument: str, n: int, n_variables: int) -> int:
+    size = whole_number(argument, n, least=1) * (3 * n_variables + 32)
+    if size > _MAX_SAMPLE_BYTES:
         raise TooLargeError(
-            f"{argument} is {n:,}, which would take {cells // 2**20:,} MB. Ask for at most "
-            f"{MAX_SAMPLED_CELLS * n // cells:,} at a time.",
-            cells,
+            f"{argument} is {n:,}, which would take {size // 2**20:,} MB. Ask for at most "
+            f"{_MAX_SAMPLE_BYTES * n // size:,} at a time.",
+            size,
         )
     return int(n)
-
-
-def _random(seed: int) -> np.random.Generator:
-    return np.random.default_rng(whole_number("seed", seed, least=0))

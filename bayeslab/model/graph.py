@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
+
+from bayeslab.errors import BayesLabError
 
 Arc = tuple[str, str]
 Pair = frozenset[str]
@@ -24,9 +27,6 @@ class Graph:
     def parents(self, node: str) -> set[str]:
         return {parent for parent, child in self.arcs if child == node}
 
-    def children(self, node: str) -> set[str]:
-        return {child for parent, child in self.arcs if parent == node}
-
     def neighbours(self, node: str) -> set[str]:
         return {other for edge in self.skeleton if node in edge for other in edge} - {node}
 
@@ -44,3 +44,26 @@ class Graph:
             frozenset(arc for arc in self.arcs if kept.issuperset(arc)),
             frozenset(edge for edge in self.undirected if edge <= kept),
         )
+
+
+def as_arcs(argument: str, arcs: Iterable[Arc]) -> frozenset[Arc]:
+    """Arcs as users give them: pairs in tuples or lists, of names that may not be text yet."""
+    listed = list(arcs) if isinstance(arcs, Iterable) else [arcs]
+    for arc in listed:
+        if not isinstance(arc, tuple | list) or len(arc) != 2 or arc[0] == arc[1]:
+            raise BayesLabError(
+                f"{argument} holds {arc!r}. Give a list of (parent, child) pairs of two names."
+            )
+    return frozenset((str(parent), str(child)) for parent, child in listed)
+
+
+def parents_first(nodes: Iterable[str], arcs: Iterable[Arc], what: str = "arcs") -> tuple[str, ...]:
+    """The nodes, each after its parents. The order in which they are given never matters."""
+    sorter: TopologicalSorter[str] = TopologicalSorter(dict.fromkeys(sorted(nodes), ()))
+    for parent, child in sorted(arcs):
+        sorter.add(child, parent)
+    try:
+        return tuple(sorter.static_order())
+    except CycleError as error:
+        cycle = " → ".join(map(repr, error.args[1]))
+        raise BayesLabError(f"The {what} form a cycle: {cycle}. Remove or reverse one.") from None

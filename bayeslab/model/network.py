@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from graphlib import CycleError, TopologicalSorter
 from types import MappingProxyType
 from typing import Any
 
@@ -12,7 +11,7 @@ import pandas as pd
 
 from bayeslab.errors import BayesLabError, distinct_names, listing, suggestion
 from bayeslab.model.factor import Floats
-from bayeslab.model.graph import Arc, Graph
+from bayeslab.model.graph import Arc, Graph, parents_first
 from bayeslab.model.variable import Variable
 
 MAX_TABLE_CELLS = 10_000_000
@@ -59,7 +58,7 @@ class Network:
         nodes = list(nodes)
         variables = _variables(nodes)
         self._nodes = {node.name: _checked(node, variables) for node in nodes}
-        self._order = _parents_first(nodes)
+        self._order = parents_first(variables, self.arcs)
         self._targets, self._left_out = tuple(targets), tuple(left_out)
         self._chosen_arcs = frozenset(chosen_arcs)
         strays = [*(set(self._targets) - set(variables)), *(self._chosen_arcs - self.arcs)]
@@ -165,16 +164,6 @@ def _variables(nodes: list[Node]) -> dict[str, Variable]:
     return variables
 
 
-def _parents_first(nodes: list[Node]) -> tuple[str, ...]:
-    """By name where the arcs leave a choice, so that the order of the nodes never matters."""
-    parents = {node.name: sorted(node.parents) for node in sorted(nodes, key=lambda n: n.name)}
-    try:
-        return tuple(TopologicalSorter(parents).static_order())
-    except CycleError as error:
-        cycle = " → ".join(map(repr, error.args[1]))
-        raise BayesLabError(f"The arcs form a cycle: {cycle}. Remove or reverse one.") from None
-
-
 def _checked(node: Node, variables: Mapping[str, Variable]) -> Node:
     """A read-only copy of the node, its rows summing to one."""
     for parent in node.parents:
@@ -200,6 +189,8 @@ def _checked(node: Node, variables: Mapping[str, Variable]) -> Node:
     counts = node.counts
     if counts is not None:
         counts = _read_only(counts, shape, f"The table of counts of {node.name!r}")
+        if not (np.isfinite(counts).all() and counts.min() >= 0 and 0 <= node.prior_rows < np.inf):
+            raise BayesLabError(f"A count of {node.name!r} is negative or no number. Correct it.")
     return Node(node.variable, tuple(node.parents), table, counts, node.prior_rows)
 
 

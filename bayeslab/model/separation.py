@@ -10,18 +10,47 @@ from collections.abc import Collection, Iterable
 from bayeslab.model.network import Network
 
 
-def reachable(network: Network, sources: Iterable[str], given: Collection[str] = ()) -> set[str]:
-    """The unobserved variables with an open path to a source, the sources among them."""
+def reachable(
+    network: Network,
+    sources: Iterable[str],
+    given: Collection[str] = (),
+    hinted: Collection[str] = (),
+) -> set[str]:
+    """The unobserved variables with an open path to a source, the sources among them.
+
+    A ``hinted`` variable has a likelihood, which is as if it had an observed child.
+    """
+    return {name for name, _ in _walk(network, sources, given, hinted) if name not in given}
+
+
+def tables_that_matter(
+    network: Network,
+    sources: Iterable[str],
+    given: Collection[str] = (),
+    hinted: Collection[str] = (),
+) -> set[str]:
+    """The variables whose tables can change the sources' posterior (Shachter 1998)."""
+    visits = _walk(network, sources, given, hinted)
+    return {name for name, from_child in visits if from_child != (name in given)}
+
+
+def _walk(
+    network: Network, sources: Iterable[str], given: Collection[str], hinted: Collection[str]
+) -> set[tuple[str, bool]]:
+    """Each variable that is reached, and whether from a child."""
     nodes, children = network.nodes, network.children
     pending = [(name, True) for name in sources]
     seen = set(pending)
     while pending:
         name, from_child = pending.pop()
         # An observed node turns back what comes from a parent, which is what opens a collider.
-        upward = nodes[name].parents if from_child != (name in given) else ()
-        downward = () if name in given else children[name]
-        for step in (*((p, True) for p in upward), *((c, False) for c in downward)):
+        steps = [(p, True) for p in nodes[name].parents] if from_child != (name in given) else []
+        if name not in given:
+            steps += [(child, False) for child in children[name]] + [(name, True)] * (
+                name in hinted
+            )
+        for step in steps:
             if step not in seen:
                 seen.add(step)
                 pending.append(step)
-    return {name for name, _ in seen if name not in given}
+    return seen

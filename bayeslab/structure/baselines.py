@@ -81,8 +81,7 @@ def grow_and_prune(skeleton: Skeleton, node: str) -> None:
 
 def _start(skeleton: Skeleton, node: str) -> list[str]:
     skeleton.join(node, skeleton.unopened(node))
-    ruled_out = {a if b == node else b for a, b in skeleton.knowledge.ruled_out() if node in (a, b)}
-    return [other for other in skeleton.nodes if other != node and other not in ruled_out]
+    return [other for other in skeleton.nodes if other != node]
 
 
 def _separate(skeleton: Skeleton, node: str, others: list[str], given: Iterable[str]) -> set[str]:

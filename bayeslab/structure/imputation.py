@@ -4,14 +4,10 @@ import numpy as np
 
 from bayeslab.data.columns import BLANK
 from bayeslab.data.dataset import Dataset
-from bayeslab.inference.sampling import draw_states
+from bayeslab.model.factor import Floats, Integers
 from bayeslab.model.graph import Graph
 
 _SWEEPS = 3
-
-
-def has_blanks(data: Dataset) -> bool:
-    return bool((data.codes == BLANK).any())
 
 
 def impute(data: Dataset, graph: Graph, seed: int) -> Dataset:
@@ -30,14 +26,18 @@ def impute(data: Dataset, graph: Graph, seed: int) -> Dataset:
     blanks = {name: np.flatnonzero(data.column(name) == BLANK) for name in data.variables}
     blanks = {name: rows for name, rows in blanks.items() if len(rows)}
     for name, rows in blanks.items():
-        frequencies = data.counts([name])[None].astype(np.float64) + 0.5
-        filled.column(name)[rows] = draw_states(frequencies, np.zeros_like(rows), random)
+        frequencies = np.log(data.counts([name]) + 0.5)
+        filled.column(name)[rows] = _draw(np.tile(frequencies, (len(rows), 1)), random)
     for _ in range(_SWEEPS if graph.arcs else 0):
         for name, rows in blanks.items():
             belief = np.zeros((len(rows), data.sizes[name]))
             for family in (family for family in families if name in family):
                 others = tuple(filled.column(other)[rows] for other in family if other != name)
                 belief += np.moveaxis(logs[family], family.index(name), -1)[others]
-            weights = np.exp(belief - belief.max(axis=1, keepdims=True))
-            filled.column(name)[rows] = draw_states(weights, np.arange(len(rows)), random)
+            filled.column(name)[rows] = _draw(belief, random)
     return filled
+
+
+def _draw(logs: Floats, random: np.random.Generator) -> Integers:
+    """A state for each row, by the Gumbel-max trick."""
+    return (logs + random.gumbel(size=logs.shape)).argmax(axis=1)

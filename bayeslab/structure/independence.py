@@ -11,7 +11,6 @@ from typing import Protocol
 from scipy.special import chdtri
 
 from bayeslab.data.dataset import Dataset
-from bayeslab.errors import BayesLabError
 from bayeslab.model.network import Network
 from bayeslab.model.separation import reachable
 from bayeslab.structure.events import Names, Tested, Verdict
@@ -30,8 +29,6 @@ class IndependenceTest(Protocol):
 
 class GSquared:
     def __init__(self, data: Dataset, alpha: float) -> None:
-        if not (isinstance(alpha, float) and 0 < alpha < 1):
-            raise BayesLabError(f"alpha is {alpha!r}. Give a number between 0 and 1, such as 0.01.")
         self._data = data
         self._critical = cache(lambda dof: float(chdtri(dof, alpha)) if dof else math.inf)
 
@@ -59,8 +56,12 @@ class GSquared:
         return tests
 
     def has_rows_for(self, x: str, candidates: Collection[str], order: int) -> bool:
-        smallest, *given = sorted(self._data.sizes[y] for y in candidates)[: order + 1]
-        return self._rows_needed(x, given) * (smallest - 1) <= self._data.n_rows
+        data, others = self._data, list(candidates)
+        rows = [data.n_rows] * len(others)
+        if data.has_blanks:
+            rows = data.crosstabs(x, others, ()).sum(axis=(1, 2, 3)).tolist()
+        per_state = self._rows_needed(x, sorted(data.sizes[y] for y in others)[:order])
+        return any(per_state * (data.sizes[y] - 1) <= n for y, n in zip(others, rows, strict=True))
 
     def _rows_needed(self, x: str, given_sizes: list[int]) -> int:
         """For each state but one of the other variable, by the textbook's degrees of freedom."""

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from graphlib import CycleError, TopologicalSorter
 
-from bayeslab.errors import BayesLabError
-from bayeslab.model.graph import Arc
+from bayeslab.errors import BayesLabError, distinct_names
+from bayeslab.model.graph import Arc, as_arcs, parents_first
 from bayeslab.structure.events import Event, Opened, Oriented
 
 
@@ -51,23 +50,25 @@ def checked_knowledge(
 ) -> Knowledge:
     """Name any contradiction. A lone tier comes before every other variable."""
     tier_of: dict[str, int] = {}
+    if not isinstance(tiers, list | tuple):
+        raise BayesLabError(
+            f"tiers is {tiers!r}. Give a list of lists of names, the earliest first."
+        )
     for number, tier in enumerate(tiers, 1):
-        for name in [tier] if isinstance(tier, str) else tier:
+        for name in distinct_names(tier):
             if tier_of.setdefault(name, number) != number:
                 raise BayesLabError(
                     f"{name!r} is in tiers {tier_of[name]} and {number}. Keep it in one."
                 )
     require(tier_of, "member of a tier")
     if len(set(tier_of.values())) == 1:
-        tier_of = dict.fromkeys(nodes, len(tiers) + 1) | tier_of
-    knowledge = Knowledge(_arcs("required", required), _arcs("forbidden", forbidden), tier_of)
+        tier_of = dict.fromkeys(nodes, max(tier_of.values()) + 1) | tier_of
+    knowledge = Knowledge(as_arcs("required", required), as_arcs("forbidden", forbidden), tier_of)
     require(
         sorted({end for arc in knowledge.required | knowledge.forbidden for end in arc}), "node"
     )
 
-    order: TopologicalSorter[str] = TopologicalSorter()
     for parent, child in sorted(knowledge.required):
-        order.add(child, parent)
         if (parent, child) in knowledge.forbidden:
             raise BayesLabError(f"{parent!r} → {child!r} is both required and forbidden. Drop one.")
         if knowledge._is_later(parent, child):
@@ -75,19 +76,5 @@ def checked_knowledge(
                 f"{parent!r} → {child!r} is required, but {child!r} is in an earlier tier. Drop the "
                 "arc, or change the tiers."
             )
-    try:
-        order.prepare()
-    except CycleError as error:
-        cycle = " → ".join(map(repr, error.args[1]))
-        raise BayesLabError(f"The required arcs form a cycle: {cycle}. Drop one.") from None
+    parents_first((), knowledge.required, "required arcs")
     return knowledge
-
-
-def _arcs(argument: str, arcs: Iterable[Arc]) -> frozenset[Arc]:
-    listed = list(arcs)
-    for arc in listed:
-        if not isinstance(arc, tuple | list) or len(arc) != 2 or arc[0] == arc[1]:
-            raise BayesLabError(
-                f"{argument} holds {arc!r}. Give a list of (parent, child) pairs of two names."
-            )
-    return frozenset((parent, child) for parent, child in listed)

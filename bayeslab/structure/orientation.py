@@ -72,7 +72,8 @@ def orient(
             draft.direct(parent, child)
             events.append(step)
 
-    arms = [(end, c.middle, other) for c in colliders for end, other in ((c.a, c.b), (c.b, c.a))]
+    inside = [collider for collider in colliders if draft.open.keys() >= set(collider)]
+    arms = [(end, c.middle, other) for c in inside for end, other in ((c.a, c.b), (c.b, c.a))]
     claimed = {(end, middle) for end, middle, _ in arms}
     for end, middle, other in arms:
         propose(Oriented(end, middle, "collider", (other,)), disputed=(middle, end) in claimed)
@@ -108,11 +109,12 @@ def complete(graph: Graph) -> Graph:
     A sink that makes no new collider is taken if there is one; else the one that makes fewest.
     """
     draft = _Draft(graph)
-    arcs, joined = set(graph.arcs), graph.skeleton
+    arcs = set(graph.arcs)
+    joined = {n: draft.open[n] | draft.parents[n] | draft.children[n] for n in graph.nodes}
 
     def new_colliders(node: str) -> int:
         around = draft.open[node] | draft.parents[node]
-        return sum(a != b and pair(a, b) not in joined for a in draft.open[node] for b in around)
+        return sum(len(around - joined[other]) - 1 for other in draft.open[node])
 
     remaining = set(graph.nodes)
     while remaining:

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from graphlib import TopologicalSorter
 
 from bayeslab.data.dataset import Dataset
-from bayeslab.model.graph import Graph, pair
+from bayeslab.model.graph import Graph, pair, parents_first
 from bayeslab.structure.events import Event, Halted, Loosened, Names, Narrowed, Rewired
-from bayeslab.structure.imputation import has_blanks, impute
+from bayeslab.structure.imputation import impute
 from bayeslab.structure.knowledge import Knowledge
 from bayeslab.structure.order_search import Improvement, OrderSearch
 from bayeslab.structure.orientation import complete, equivalence_class
@@ -44,7 +43,7 @@ class Rescorer:
     def rewire(self, graph: Graph) -> Graph:
         """The best graph found over the same nodes, with every edge directed."""
         data = self.data.select(graph.nodes)
-        if has_blanks(data):
+        if data.has_blanks:
             # Random filling blurs what a column screens off, so fill again from a first graph.
             rough = impute(data, Graph(graph.nodes), self.seed)
             first = self._search(rough, graph, shake=False, events=[])
@@ -66,7 +65,9 @@ class Rescorer:
 
     def _search(self, data: Dataset, graph: Graph, shake: bool, events: list[Event]) -> Graph:
         score = Score(data, self.score)
-        search = OrderSearch(score, self.knowledge, _parents_first(graph), self.seed)
+        search = OrderSearch(
+            score, self.knowledge, parents_first(graph.nodes, complete(graph).arcs), self.seed
+        )
         for step in search.improvements(shake):
             if step and (step.arcs != graph.arcs or graph.undirected):
                 events.append(_difference(graph, step))
@@ -78,13 +79,6 @@ class Rescorer:
             if self.stopped:
                 break
         return graph
-
-
-def _parents_first(graph: Graph) -> list[str]:
-    order: TopologicalSorter[str] = TopologicalSorter(dict.fromkeys(graph.nodes, ()))
-    for parent, child in sorted(complete(graph).arcs):
-        order.add(child, parent)
-    return list(order.static_order())
 
 
 def _difference(graph: Graph, step: Improvement) -> Rewired:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from bayeslab.errors import BayesLabError, listing, suggestion
 from bayeslab.model.graph import Arc, Graph, Pair, pair
-from bayeslab.structure.events import Clashed, Halted, Names, Removed, Tested
+from bayeslab.structure.events import Chapter, Clashed, Halted, Names, Removed, Tested
 from bayeslab.structure.knowledge import Knowledge
 from bayeslab.structure.trace import Trace
 
@@ -47,6 +47,23 @@ class SearchResult:
     def clashes(self) -> set[Pair]:
         """The open edges on which the tests disagree, which hints at a hidden common cause."""
         return {pair(*clash) for clash in self.trace.of_type(Clashed)} & self.graph.undirected
+
+    @property
+    def is_rescored(self) -> bool:
+        """Whether a score search had the last word."""
+        return any(
+            chapter.kind in ("score", "refinement") for chapter in self.trace.of_type(Chapter)
+        )
+
+    @property
+    def untestable(self) -> set[Pair]:
+        """The edges that stand only because there were too few rows for even their first test."""
+        marginal = (
+            test for test in self.trace.of_type(Tested) if not (test.given or test.testable)
+        )
+        return (
+            set() if self.is_rescored else {pair(t.x, t.y) for t in marginal} & self.graph.skeleton
+        )
 
     @cached_property
     def n_tests(self) -> int:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
+from numbers import Real
 
 import pandas as pd
 
@@ -65,10 +66,12 @@ def learn_structure(
 
     Given a network in place of a table, d-separation answers the tests. ``confirm`` searches from
     the spouses too. ``refine`` follows the tests with a search by ``score``. ``on_progress`` is
-    called now and then, and stops the search by returning True. docs/methods.md has the details.
+    called now and then, and stops the search by returning True. docs/structure.md has the details.
     """
     choose("method", method, METHODS)
     choose("score", score, SCORES)
+    if not (isinstance(alpha, Real) and 0 < float(alpha) < 1):
+        raise BayesLabError(f"alpha is {alpha!r}. Give a number between 0 and 1, such as 0.01.")
     seed = whole_number("seed", seed, least=0)
     caps = {
         "max_order": max_order,
@@ -99,11 +102,17 @@ def learn_structure(
         graph = Graph(nodes, knowledge.required)
         events += [Chapter("score"), *knowledge.as_events()]
     else:
-        test = DSeparation(source) if isinstance(source, Network) else GSquared(source, alpha)
+        test = (
+            DSeparation(source) if isinstance(source, Network) else GSquared(source, float(alpha))
+        )
         skeleton = Skeleton(nodes, test, knowledge, limits)
         graph, blankets = _by_tests(skeleton, chosen, method, seed, confirm)
         events = skeleton.events
-        unconfirmed = frozenset(edge for edge in graph.skeleton if not edge <= skeleton.searched)
+        unconfirmed = frozenset(
+            edge
+            for edge in graph.skeleton
+            if not (edge <= skeleton.searched or knowledge.requires_edge(*edge))
+        )
         refine = refine and not skeleton.stopped
 
     if isinstance(source, Dataset) and (refine or method == "score"):
@@ -129,6 +138,12 @@ def _by_tests(
         for collider in _prune(skeleton, targets if is_local else (), method, seed, confirm):
             colliders.append(collider)
             skeleton.events.append(collider)
+
+    # Only now: a pair that is ruled out still needs its separating set, which can show a collider.
+    for a, b in skeleton.knowledge.ruled_out():
+        if b in skeleton.kept[a]:
+            skeleton.remove(Removed(a, b, None, cause="knowledge"))
+    colliders = [c for c in colliders if {c.a, c.b} <= skeleton.kept[c.middle].keys()]
 
     blankets = _blankets(skeleton, targets or tuple(skeleton.nodes), colliders)
     members = {*blankets, *skeleton.knowledge.required_nodes}.union(*blankets.values())

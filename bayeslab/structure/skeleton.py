@@ -64,8 +64,6 @@ class Skeleton:
         self._results: dict[tuple[str, str, Names], Tested] = {}
         self._next_report = 0
         self.stopped = False
-        for a, b in knowledge.ruled_out():
-            self.remove(Removed(a, b, None, cause="knowledge"))
         for parent, child in sorted(knowledge.required):
             self.join(parent, [child])
 

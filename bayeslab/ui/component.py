@@ -38,7 +38,7 @@ def picture(
 ) -> Payload:
     """A view's payload, drawn once for these inputs. Its id tells the browser when to start anew."""
     return workspace.remember(
-        view, inputs, lambda: {"view": view, "id": secrets.token_hex(6), **draw()}
+        f"picture of {view}", inputs, lambda: {"view": view, "id": secrets.token_hex(6), **draw()}
     )
 
 

@@ -40,7 +40,7 @@ class Job(Generic[T]):
             notice.empty()
         if self.stopped:
             with notice.container(horizontal=True, vertical_alignment="center", border=True):
-                st.text("You stopped this early, so the result is partial.")
+                st.text(f"You stopped the {name}, so its result is partial.")
                 st.button("Run to the end", on_click=again, key=f"again-{name}")
         return self._outcome.result()
 

@@ -23,6 +23,6 @@ def reading_report(workspace: Workspace) -> None:
     """What was skipped, merged or set aside in the table."""
     aside = [f"{c.name!r} was set aside, as {c.reason}." for c in workspace.columns() if c.reason]
     if notes := [*workspace.loaded.notes, *aside]:
-        st.info(plain(" ".join(notes[:4])))
+        st.info("\n".join(f"- {plain(note)}" for note in notes[:4]))
     if len(notes) > 4:
         st.expander(f"{len(notes) - 4} more notes on this file").text("\n".join(notes[4:]))

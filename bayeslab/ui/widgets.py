@@ -12,6 +12,7 @@ from bayeslab.ui.text import plain
 from bayeslab.ui.workspace import Workspace
 
 T = TypeVar("T")
+_WIDE = 80
 
 
 def bound(owner: object, attribute: str) -> dict[str, Any]:
@@ -66,6 +67,20 @@ def target_picker(workspace: Workspace, label_visible: bool = True) -> None:
         wrap=label_visible,
         **bound(workspace.choices, "targets"),
     )
+
+
+def ask_for_targets(workspace: Workspace) -> None:
+    """End the page here, unless the search has targets, few columns, or the user's word."""
+    choices, n_columns = workspace.choices, len(workspace.data().variables)
+    if not (choices.targets or choices.whole_however_wide or n_columns <= _WIDE):
+        st.info(
+            f"Pick the columns to predict. Without targets the search covers all {n_columns:,} "
+            "columns, which can take minutes and gives a crowded picture."
+        )
+        st.button(
+            "Search them all anyway", on_click=setattr, args=(choices, "whole_however_wide", True)
+        )
+        st.stop()
 
 
 def next_step(label: str, name: str) -> None:

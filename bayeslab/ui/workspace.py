@@ -56,6 +56,7 @@ class Choices:
     first: list[str] = field(default_factory=list)
     last: list[str] = field(default_factory=list)
     show_confidence: bool = False
+    whole_however_wide: bool = False
     keep: list[str] = field(default_factory=list)
     use_origin: bool = False
     evidence: dict[str, str] = field(default_factory=dict)
@@ -142,7 +143,12 @@ class Workspace:
         return {**lists, "tiers": tiers, **asdict(self.options)}
 
     def search(self) -> bl.SearchResult:
-        return self.run("search", bl.learn_structure, self.data(), **self.search_arguments())
+        try:
+            return self.run("search", bl.learn_structure, self.data(), **self.search_arguments())
+        except bl.BayesLabError as error:
+            raise bl.BayesLabError(
+                f"{error} The Search page has the targets and the Settings."
+            ) from None
 
     def run(self, name: str, work: Callable[..., T], source: Hashable, **arguments: Any) -> T:
         """A library call that takes ``on_progress``. The page shows progress until it is done."""

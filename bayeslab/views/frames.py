@@ -24,6 +24,13 @@ _TITLES = {
     "score": "Score search",
 }
 
+_CAPS = {
+    "stopped": "the Stop button",
+    "max_tests": "the cap on tests",
+    "max_order": "the cap on the size of sets",
+    "hub": "the cap on tests from one node",
+}
+
 
 class Edge(IntEnum):
     """As in web/replay.js. Forward runs from the lower id to the higher."""
@@ -187,7 +194,16 @@ def _ordered(a: str, b: str) -> Arc:
 
 
 def _ending(search: SearchResult) -> Sentence:
-    done = "Done." if search.complete else "Cut short."
+    caps = {halt.reason for halt in search.trace.of_type(ev.Halted)} - {"rows"}
+    if (caps and not search.is_rescored) or "stopped" in caps:
+        text = (
+            "Cut short by {figure}. Some of these edges might still go, and others may be missing."
+        )
+        return Sentence(text, figure=" and ".join(_CAPS[cap] for cap in sorted(caps)))
+    if untestable := search.untestable:
+        text = "Done, but there are too few rows: {figure} could not be tested at all."
+        return Sentence(text, figure=counted(len(untestable), "edge"))
+    done = "Done, though a cap was reached." if caps else "Done."
     if not search.targets:
         figure = (
             f"{counted(len(search.graph.skeleton), 'edge')}, {len(search.arcs):,} of them directed"

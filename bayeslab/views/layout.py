@@ -161,7 +161,7 @@ def _seat(joined: Floats, seats: Floats, seed: int) -> tuple[float, np.ndarray]:
     order = np.concatenate([chosen, np.setdiff1d(np.arange(len(seats)), chosen)])
     ties = np.pad(joined, (0, len(seats) - len(joined)))  # a free seat holds a box with no edges
     lengths = np.linalg.norm(seats[:, None] - seats, axis=2) ** 1.5
-    for _ in range(200):
+    for _ in range(10**8 // len(seats) ** 3 + 1):  # each round takes a product of matrices
         apart = lengths[np.ix_(order, order)]
         cost = ties @ apart  # of box i's edges, were it in box j's seat
         own = cost.diagonal()

@@ -62,7 +62,7 @@ _HALTS = {
 }
 _RULES = {
     "knowledge": "{x} → {y}, since your prior knowledge allows no other direction.",
-    "collider": "{x} → {y}, as one arm of the collider that it forms with {given}.",
+    "collider": "{x} → {y}: both {x} and {given} point into {y}, which makes it a collider.",
     "no new collider": "{x} → {y}: the other way would make a collider with {given}, which the tests deny.",
     "no cycle": "{x} → {y}: the other way would close a cycle through {given}.",
     "meek 3": "{x} → {y}: the other way would force a cycle, or a new collider of {given}.",

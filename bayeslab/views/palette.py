@@ -26,6 +26,6 @@ RUNNERS = {
     "pc": "#8A8F98",
     "ipc": "#5B4B9E",
     "dos": "#3F8EA8",
-    "las": "#7DBE5A",
+    "las": "#3FA34D",
     "guided": "#D9B411",
 }

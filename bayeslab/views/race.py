@@ -59,7 +59,7 @@ def race_table(race: Race) -> pd.DataFrame:
             "Tests": table["tests"],
             "Cost": table["cost"],
             "Floor": table["floor"],
-            "Of PC": table["cost"] / max(1, table["cost"].iloc[0]),
+            "Cost / PC": table["cost"] / max(1, table["cost"].iloc[0]),
             "Time, ms": (1000 * table["seconds"]).round(1),
         }
     )

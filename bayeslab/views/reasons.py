@@ -25,7 +25,7 @@ def edge_reasons(search: SearchResult, history: EdgeHistory) -> Iterator[str]:
     outside = [name for name in (history.a, history.b) if name not in search.graph.nodes]
     if outside and (history.outcome == "kept" or history.rewired):
         yield f"It is not drawn, because {outside[0]!r} ended outside the targets' blanket."
-    elif history.rewired:
+    elif history.rewired and search.method != "score":
         yield _what_the_score_did(history)
     if history.joined:
         yield _direction(search, history)
@@ -52,15 +52,15 @@ def mistake_reason(edge: Judged) -> str:
         if test.verdict is Verdict.INDEPENDENT
         else "In truth they are independent."
     )
-    lead = "" if pair(test.x, test.y) == pair(edge.a, edge.b) else "Misled by another pair. "
+    lead = "" if pair(test.x, test.y) == pair(edge.a, edge.b) else "Traced to a wrong test nearby. "
     return f"{lead}The test found: {narrate_test(test, '.')} {truth}"
 
 
 _WITHOUT_A_CULPRIT = {
     "extra": "No test on it was wrong: the set that separates them was never tried, or the score chose it.",
     "missing": "No test on it was wrong: one end was lost from the blanket, or the score left it out.",
-    "reversed": "No test near it was wrong: it follows from mistakes further off, or from the score.",
-    "undecided": "No test near it was wrong: the collider that would direct it was missed further off.",
+    "reversed": "No test was wrong: the score chose this direction.",
+    "undecided": "No test was wrong: this method does not direct it, or the score left it open.",
 }
 
 
@@ -91,7 +91,10 @@ def _what_the_tests_found(search: SearchResult, history: EdgeHistory) -> str:
 def _survived(nearest: Tested, n_tests: int) -> str:
     if n_tests == 1:
         return f"The edge had one test. {narrate_test(nearest, '.')}"
-    return f"The edge survived {counted(n_tests, 'test')}. This came nearest: {narrate_test(nearest, '.')}"
+    return (
+        f"The edge survived {counted(n_tests, 'test')}. "
+        f"Nearest to removing it: {narrate_test(nearest, '.')}"
+    )
 
 
 def _what_the_score_did(history: EdgeHistory) -> str:
@@ -107,9 +110,17 @@ def _direction(search: SearchResult, history: EdgeHistory) -> str:
     if not history.arc:
         if isinstance(step, Clashed) and not history.rewired:
             return str(narrate(step))
+        if not search.complete:
+            return "Its direction is open, perhaps only because the search was cut short."
         return "Its direction stays open: the data fit equally well either way."
     if not search.knowledge.allows(*reversed(history.arc)):
         return str(narrate(Oriented(*history.arc, "knowledge")))
     if isinstance(step, Oriented) and (step.parent, step.child) == history.arc:
         return str(narrate(step))
-    return "Its direction comes from the score search: turning it would add or undo a collider."
+    parent, child = history.arc
+    if others := sorted(search.graph.parents(child) - search.graph.neighbours(parent) - {parent}):
+        return (
+            f"Its direction comes from the score: the data fit best if {parent!r} and {others[0]!r}, "
+            f"which are not joined, both point into {child!r}. Such a meeting of arrows is a collider."
+        )
+    return "Its direction follows from the arcs around it: the other way would score lower."

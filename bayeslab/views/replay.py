@@ -23,7 +23,12 @@ _DOT = (12.0, 12.0)
 def replay_view(search: SearchResult) -> Payload:
     """All that ``web/player.js`` needs to play a search."""
     graph = search_graph(search, _middle(search))
-    return {"graph": graph, **frames(search, [node["name"] for node in graph["nodes"]])}
+    subject = repr((search.method, search.targets, search.trace.nodes[:20]))
+    return {
+        "graph": graph,
+        "subject": subject,
+        **frames(search, [node["name"] for node in graph["nodes"]]),
+    }
 
 
 def confidence_view(view: Payload, confidence: Confidence) -> Payload:

@@ -12,17 +12,25 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+PATIENCE = 90  # seconds
 _HERE = Path(__file__).parent
 _HOME = _HERE.parent.parent / ".peers"
 _PACKAGES = ["andrey-core", "causal-learn", "pgmpy", "pyagrum", "pybnesian"]
 
 
 def run(job: str, *arguments: object) -> dict[str, Any] | None:
-    """A job of ``jobs.py`` or, if it starts with bnlearn, of ``jobs.R``. None if R is absent."""
+    """A job of ``jobs.py`` or, if it starts with bnlearn, of ``jobs.R``. None if R is absent.
+
+    A job that takes longer than ``PATIENCE`` is ended, and gives an empty result.
+    """
     program = _r() if job.startswith("bnlearn") else _python()
     if program is None:
         return None
-    done = subprocess.run([*program, job, *map(str, arguments)], capture_output=True, text=True)
+    command = [*program, job, *map(str, arguments)]
+    try:
+        done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
+    except subprocess.TimeoutExpired:
+        return {}
     if done.returncode:
         sys.exit(f"{job} failed:\n{done.stderr[-2000:]}")
     return json.loads(done.stdout.splitlines()[-1])

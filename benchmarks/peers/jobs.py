@@ -65,11 +65,11 @@ def andrey_pc(table):
 
 
 def pgmpy_pc(table):
-    from pgmpy.estimators import PC
+    from pgmpy.causal_discovery import PC
 
     def work():
         options = {"ci_test": "g_sq", "significance_level": ALPHA, "show_progress": False}
-        return list(PC(table).estimate(variant="stable", n_jobs=1, **options).edges())
+        return list(PC(variant="stable", n_jobs=1, **options).fit(table).causal_graph_.edges())
 
     return work
 

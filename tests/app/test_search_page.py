@@ -90,6 +90,6 @@ def test_a_long_search_can_be_stopped(page, server):
     page.get_by_role("button", name="Watch the search").click()
     page.locator(".st-key-stop-search button").click()
     settle(page)
-    expect(page.get_by_text("the result is partial")).to_be_visible()
+    expect(page.get_by_text("its result is partial")).to_be_visible()
     page.get_by_label("Position").press("End")
     expect(page.locator(".sentence")).to_contain_text("Cut short")

@@ -19,7 +19,7 @@ def test_from_a_csv_to_compared_posteriors(page, server, nhanes):
 
     sentence, edges = page.locator(".sentence"), page.locator("[data-counter=edges]")
     expect(sentence).to_contain_text("Search from the target diabetes")
-    pick(page, "Search method", "DOS")
+    pick(page, "Search method", "DOS: by past success")
     expect(edges).to_have_text("25")
     press(page, "Step forward")
     expect(edges).to_have_text("24")

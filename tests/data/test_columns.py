@@ -17,6 +17,7 @@ def test_useless_columns_are_set_aside_and_the_user_is_told():
             "patient_id": random.choice(10**6, 200, replace=False),
             "code": [f"P{i}" for i in range(200)],
             "note": [f"seen on the ward by doctor {i}" for i in range(200)],
+            "day": [f"2026-01-{i % 28 + 1:02}" for i in range(200)],
             "site": "north",
             "nothing": np.nan,
             "income": random.choice(10**6, 200, replace=False),
@@ -26,7 +27,7 @@ def test_useless_columns_are_set_aside_and_the_user_is_told():
     with pytest.warns(bl.BayesLabWarning, match="'note' was set aside, as it is free text"):
         network = bl.learn_network(table)
     assert set(network.nodes) == {"income", "smokes"}
-    assert set(network.left_out) == {"row", "patient_id", "code", "note", "site", "nothing"}
+    assert set(network.left_out) == {"row", "day", "patient_id", "code", "note", "site", "nothing"}
     with (
         pytest.warns(bl.BayesLabWarning),
         pytest.raises(bl.BayesLabError, match="'site' cannot be a target"),

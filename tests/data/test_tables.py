@@ -42,6 +42,9 @@ def test_a_clean_file_reads_as_pandas_reads_it(name):
         "Prices\nExported today,,\n\n" + CLEAN,
         "sep=;\n" + CLEAN.replace(",", ";"),
         CLEAN.replace("\n,oui", "\nNA,oui"),
+        "Report,2020\n" + CLEAN,
+        "# made by x, on y, for z\n" + CLEAN,
+        CLEAN.replace(",oui", ', "oui"'),
         gzip.compress(CLEAN.encode()),
     ],
 )
@@ -141,3 +144,30 @@ def test_real_messy_files(name, shape, blanks):
 def test_any_text_gives_a_table_or_our_own_error(text):
     with contextlib.suppress(bl.BayesLabError):
         assert read(text).table.shape[1] >= 2
+
+
+def test_a_header_one_short_names_the_columns_after_the_row_names():
+    report = read("age,bmi\nr0,20,30.5\nr1,21,31.5\nr2,20,29\n")
+    assert report.table["bmi"].tolist() == [30.5, 31.5, 29]
+    assert "names the rows" in report.notes[0]
+
+
+def test_commas_in_one_column_are_told_and_change_no_other():
+    report = read('ph,codes\n7.123,"1,2"\n6.950,"2,3"\n')
+    assert report.table["ph"].tolist() == [7.123, 6.95]
+    assert "'1,2' was read as the number 1.2" in report.notes[0]
+
+
+def test_each_guess_can_be_overridden():
+    file = file_of('0,1,2\n0,"1,2",-200\n1,"2,3",5\n')
+    table = bl.read_table(file, header=True, decimal=".", na_values=["-200"])
+    assert table["1"].tolist() == ["1,2", "2,3"]
+    assert table["2"].isna().tolist() == [True, False]
+
+
+def test_other_scripts_digits_and_closed_files():
+    assert read("a,b\n\u0661,x\n\u0662,y\n").columns["a"].states == ("\u0661", "\u0662")
+    with file_of(CLEAN) as closed:
+        pass
+    with pytest.raises(bl.BayesLabError, match="closed file"):
+        bl.read_table(closed)

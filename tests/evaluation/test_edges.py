@@ -32,7 +32,7 @@ def test_a_removed_edge_has_its_test_and_counts(search, commute):
 def test_a_kept_edge_has_its_weakest_test_and_its_rule(search):
     history = bl.edge_history(search, "traffic", "rain")
     assert history.test.p_value == max(test.p_value for test in history.tests)
-    assert "'rain' → 'traffic', as one arm of the collider" in story(search, "traffic", "rain")
+    assert "both 'rain' and 'roadworks' point into 'traffic'" in story(search, "traffic", "rain")
 
 
 def test_a_pair_never_examined_is_said_to_be(search):

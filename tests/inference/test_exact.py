@@ -134,7 +134,7 @@ def test_the_best_combination_is_not_each_ones_best():
 
 def test_what_would_not_fit_is_refused_with_its_size():
     network = bl.random_network(150, 560, max_states=5)
-    with pytest.raises(bl.TooLargeError, match="likelihood_weighting") as caught:
+    with pytest.raises(bl.TooLargeError, match="adaptive") as caught:
         bl.marginals(network)
     assert caught.value.size > 10**9
 

@@ -50,7 +50,7 @@ def test_a_forbidden_edge_invents_no_collider(method):
 def test_a_lone_tier_means_that_nothing_causes_it(nhanes):
     network = bl.learn_network(nhanes.iloc[:, :10], tiers=[["age", "sex"]])
     assert network.graph.parents("age") | network.graph.parents("sex") <= {"age", "sex"}
-    assert network.graph.children("age")
+    assert network.children["age"]
 
 
 @pytest.mark.parametrize(
@@ -73,3 +73,18 @@ def test_a_lone_tier_means_that_nothing_causes_it(nhanes):
 def test_a_contradiction_is_named(commute, knowledge, message):
     with pytest.raises(bl.BayesLabError, match=message):
         bl.learn_structure(commute, **knowledge)
+
+
+@pytest.mark.parametrize("method", ["las", "pc", "pcmb"])
+def test_true_knowledge_loses_no_spouse(asia, method):
+    search = bl.learn_structure(
+        asia, ["lung"], method=method, forbidden=[("lung", "tub"), ("tub", "lung")]
+    )
+    assert search.arcs >= {("lung", "either"), ("tub", "either")}
+
+
+def test_columns_named_by_numbers(commute):
+    numbered = commute.set_axis(range(7), axis=1)
+    search = bl.learn_structure(numbered, required=[(0, 1)], tiers=[[6]])
+    assert search.arcs >= {("0", "1"), ("6", "5")}
+    assert bl.fit_network(numbered, [[0, 1]]).arcs == {("0", "1")}

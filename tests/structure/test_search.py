@@ -137,3 +137,12 @@ def test_a_hub_is_cut_short_and_the_search_goes_on(nhanes, method):
     assert "hub" in {halt.reason for halt in search.trace.of_type(bl.events.Halted)}
     assert not search.complete
     assert search.separating_set("stroke", "pulse") is not None
+
+
+def test_columns_that_rarely_meet_waste_no_tests_and_are_told():
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.integers(2, size=(2000, 25))).mask(random.random((2000, 25)) > 0.02)
+    search = bl.learn_structure(table, ["0"])
+    assert search.n_tests < 2 * (25 * 24 / 2)
+    with pytest.warns(bl.BayesLabWarning, match="too few rows"), pytest.raises(bl.TooLargeError):
+        bl.fit_search(table, search)

@@ -8,6 +8,17 @@ from bayeslab.structure.search import METHODS
 from bayeslab.ui.widgets import bound, chips
 from bayeslab.ui.workspace import Workspace
 
+_IN_BRIEF = {
+    "ipc": "random order",
+    "dos": "by past success",
+    "las": "by shared success",
+    "guided": "by strength",
+    "pc": "the whole graph",
+    "iamb": "grow, shrink",
+    "pcmb": "per target",
+    "ipc_mb": "per target",
+    "score": "no tests",
+}
 _ABOUT = """**IPC** searches outward from the targets, testing in random order.
 **DOS** first tries the columns that have removed most edges; **LAS** credits large sets less.
 **Guided** first tries the columns most strongly tied to the node.
@@ -19,9 +30,9 @@ def method_picker(workspace: Workspace) -> None:
     st.selectbox(
         "Search method",
         list(METHODS),
-        format_func=METHODS.__getitem__,
+        format_func=lambda method: f"{METHODS[method]}: {_IN_BRIEF[method]}",
         label_visibility="collapsed",
-        width=115,
+        width=200,
         **bound(workspace.options, "method"),
     )
 
@@ -40,11 +51,16 @@ def settings(workspace: Workspace) -> None:
         with search:
             alpha_slider(workspace)
             st.toggle("Refine by score after the tests", **bound(options, "refine"))
-            st.toggle("Search from the spouses too", **bound(options, "confirm"))
+            st.toggle(
+                "Search from the spouses too",
+                help="Slower, but confirms the edges at the rim of the blanket.",
+                **bound(options, "confirm"),
+            )
             st.toggle("Show bootstrap confidence", **bound(workspace.choices, "show_confidence"))
             with st.container(horizontal=True):
                 st.number_input(
                     "Largest set",
+                    help="The most columns that a test may be given.",
                     min_value=0,
                     value=None,
                     placeholder="Any",

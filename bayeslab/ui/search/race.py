@@ -11,7 +11,7 @@ from bayeslab.views.race import course_chart, race_table, race_view
 def race(workspace: Workspace) -> None:
     arguments = workspace.search_arguments() | {"refine": False}
     del arguments["method"]
-    result = workspace.run("racing", bl.race, workspace.data(), **arguments)
+    result = workspace.run("race", bl.race, workspace.data(), **arguments)
     component.show(component.picture(workspace, "race", result, lambda: race_view(result)))
 
     left, right = st.columns([1.4, 1], gap="medium")
@@ -22,8 +22,9 @@ def race(workspace: Workspace) -> None:
         hide_index=True,
         row_height=30,
         column_config=dict.fromkeys(("Tests", "Cost", "Floor"), number(format="localized"))
-        | {"Of PC": number(format="percent", step=0.01)},
+        | {"Cost / PC": number(format="percent", step=0.01)},
     )
     right.caption(
-        "A test costs the number of columns in it. The floor is what no ordering could avoid."
+        "A test costs the number of columns in it. A search's floor is the cost of reaching its own result "
+        "with no test wasted. A local search takes up new edges at each node, so its line can rise."
     )

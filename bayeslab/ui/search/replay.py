@@ -56,7 +56,7 @@ def _complete_pair(search: bl.SearchResult, a: str | None, b: str | None) -> tup
     return str(a), str(b if b in nodes else next(name for name in others if name != a))
 
 
-@st.dialog("Why this edge?", width="medium", position="right")
+@st.dialog("Why this edge?", width="small", position="right")
 def _why(workspace: Workspace, search: bl.SearchResult, a: str, b: str) -> None:
     nodes = search.trace.nodes
     left, right = st.columns(2)
@@ -77,11 +77,11 @@ def _deciding_test(workspace: Workspace, test: Tested, removed: bool) -> None:
     members = ", ".join(test.given) or "empty"
     st.text(f"{'Separating' if removed else 'Conditioning'} set: {members}")
     if test.testable:
-        with st.container(horizontal=True):
-            st.metric("G-squared", f"{test.statistic:,.2f}")
-            st.metric("Degrees of freedom", test.dof)
-            st.metric("p-value", f"{test.p_value:.2g}" if test.p_value else "< 1e-300")
-            st.metric("Rows", f"{test.rows:,}")
+        p_value = f"{test.p_value:.2g}" if test.p_value else "below 1e-300"
+        st.markdown(
+            f"G-squared **{test.statistic:,.2f}** · degrees of freedom **{test.dof}** · p **{p_value}** "
+            f"· {test.rows:,} rows"
+        )
     data = workspace.data()
     if math.prod(data.sizes[name] for name in (test.x, *test.given)) <= _MAX_ROWS_OF_COUNTS:
         st.caption("Rows observed, and in brackets the rows expected if the two were independent.")

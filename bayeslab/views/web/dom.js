@@ -17,7 +17,7 @@ const ICONS = {
   forward: "M8.5 5 7 6.5l5.5 5.5L7 17.5 8.5 19l7-7z",
   previous: "M6 6h2v12H6zM18 6v12l-9-6z",
   next: "M16 6h2v12h-2zM6 6v12l9-6z",
-  cut: "M6.4 5 12 10.6 17.6 5 19 6.4 13.4 12l5.6 5.6-1.4 1.4-5.6-5.6L6.4 19 5 17.6l5.6-5.6L5 6.4z",
+  onward: "M4 6v12l8.5-6zM12.5 6v12l8.5-6z",
   plus: "M11 5h2v6h6v2h-6v6h-2v-6H5v-2h6z",
   minus: "M5 11h14v2H5z",
   fit: "M4 4h6v2H6v4H4zM14 4h6v6h-2V6h-4zM4 14h2v4h4v2H4zM18 14h2v6h-6v-2h4z",

@@ -8,8 +8,8 @@ class Ledger {
   constructor(replay, go, ask) {
     Object.assign(this, { replay, go, ask });
     this.counters = [];
-    const count = (column) => {
-      this.counters.push([column, element("b", { "data-counter": column })]);
+    const count = (column, name = column) => {
+      this.counters.push([column, element("b", { "data-counter": name })]);
       return this.counters.at(-1)[1];
     };
     this.chapters = [...replay.chapters, { at: replay.last, title: "Result" }].map(({ at, title, kind }) =>
@@ -24,8 +24,10 @@ class Ledger {
       element("div", { class: "counters" }, element("div", {}, count("tests"), "tests"), element("div", {}, count("edges"), "edges left")),
       element(
         "div",
-        { class: "stores", title: "What one search has found, the next need not test again" },
-        element("div", {}, count("removed"), " edges removed. Tests spared: ", count("spared_by_removed"), " or more by those, ", count("spared_by_kept"), " by the kept."),
+        { class: "stores", title: "What one search has found, the next need not test again. A removed edge spares at least one test." },
+        ...["Store", "Edges", "Tests spared"].map((heading) => element("small", {}, heading)),
+        ...[element("span", {}, "Removed"), count("removed"), count("spared_by_removed")],
+        ...[element("span", {}, "Kept"), count("edges", "kept"), count("spared_by_kept")],
       ),
       element("div", { class: "tabs" }, ...this.tabs),
       this.list,

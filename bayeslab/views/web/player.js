@@ -1,5 +1,8 @@
 // Plays a search in the browser, with no round trip to the server.
 
+// Who changes a setting while looking at the result wants to see the new result.
+let subjectAtEnd = null;
+
 class Player {
   constructor(root, data, send) {
     this.replay = new Replay(data, data.graph.nodes.length);
@@ -11,7 +14,7 @@ class Player {
     const jump = (direction, kind) => () => this.transport.go(this.replay.find(direction, (k) => k === kind));
     this.transport = new Transport(this, steps < 60 ? 1 : steps < 200 ? 2 : steps < 1500 ? 5 : 100, {
       before: [iconButton("previous", "Previous chapter", jump(-1, Kind.CHAPTER), "[")],
-      after: [iconButton("cut", "Next removal", jump(1, Kind.REMOVAL), "R"), iconButton("next", "Next chapter", jump(1, Kind.CHAPTER), "]")],
+      after: [iconButton("onward", "Next removal", jump(1, Kind.REMOVAL), "R"), iconButton("next", "Next chapter", jump(1, Kind.CHAPTER), "]")],
       extras: [element("label", { title: "Also stop at the tests that remove nothing" }, this.everyTest, "Every test")],
     });
     // The time makes each question a new one, even about the same pair.
@@ -29,13 +32,14 @@ class Player {
       ...(data.graph.edges.some((e) => e.unconfirmed) ? [["line dotted", "tested from one end"]] : []),
     ]);
     const hidden = data.names.length - data.graph.nodes.length;
-    this.plainNote = hidden ? `${formatCount(hidden)} columns that dropped out early are not drawn` : "";
+    this.plainNote = hidden ? `${formatCount(hidden)} columns that dropped out early are not drawn` : this.ask ? "Click an edge, or two nodes, to ask why" : "";
     this.legend.append((this.note = element("span", { class: "note" })), this.scene.stage.zoomButtons());
     root.append(element("div", { class: "main" }, this.sentence, this.scene.stage.element, this.legend, this.transport.element), this.ledger.element);
     this.scene.start();
     if (this.ask) this.scene.stage.network.on("click", (click) => this.pick(click));
     this.transport.listen({ "[": jump(-1, Kind.CHAPTER), "]": jump(1, Kind.CHAPTER), r: jump(1, Kind.REMOVAL), w: () => this.ledger.askAboutNow() });
-    this.seek(0);
+    this.subject = data.subject;
+    this.transport.show(subjectAtEnd === data.subject ? this.last : 0);
   }
 
   get last() {
@@ -52,6 +56,7 @@ class Player {
 
   seek(frame) {
     this.replay.seek(frame);
+    subjectAtEnd = this.scene.ended ? this.subject : null;
     this.scene.picked = [];
     this.sentence.replaceChildren(element("span", {}, ...this.replay.sentence));
     this.ledger.show();

@@ -13,7 +13,7 @@ class RaceTrack {
     });
     this.last = Math.max(1, ...this.lanes.map((lane) => lane.tests.at(-1)));
     this.clock = element("output", { class: "clock" });
-    const speed = SPEEDS.find((s) => this.last / s <= 30) ?? SPEEDS.at(-1);
+    const speed = SPEEDS.find((s) => this.last / s <= 40) ?? SPEEDS.at(-1);
     this.transport = new Transport(this, speed, { extras: [this.clock] });
     root.append(element("div", { class: "main" }, element("div", { class: "lanes" }, ...this.lanes.map((lane) => lane.element)), this.transport.element));
     for (const { scene } of this.lanes) scene.start();

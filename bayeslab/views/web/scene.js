@@ -27,7 +27,7 @@ class Scene {
   edges(ctx) {
     const { replay, stage } = this;
     const { ink, tested, removed } = stage.colours;
-    const crowded = replay.edges.size > CROWD && !this.ended && stage.canvas.clientWidth > 0;
+    const crowded = replay.edges.size > (this.ended ? 5 * CROWD : CROWD) && stage.canvas.clientWidth > 0;
     if (crowded) this.hairlines(ctx);
     const alpha = this.ended ? 0.75 : Math.max(0.2, Math.min(0.6, 3 / Math.sqrt(replay.edges.size)));
     for (const [key, state] of replay.edges) {

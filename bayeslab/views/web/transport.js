@@ -1,6 +1,6 @@
 // Play, pause, step, scrub and speed, for anything with numbered positions.
 
-const SPEEDS = [0.5, 1, 2, 5, 20, 100, 1000, 10000]; // steps a second
+const SPEEDS = [0.5, 1, 2, 5, 20, 100, 300, 1000, 3000, 10000]; // steps a second
 const WANTS_KEYS = "input:not([type=checkbox]), select, textarea, [role=dialog], [role=radiogroup]";
 
 class Transport {

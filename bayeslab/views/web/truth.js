@@ -8,7 +8,7 @@ class Truth {
     this.stage = new Stage(data.graph, this);
     const { nodes, edges } = data.graph;
     const counter = (value, label) => element("div", {}, element("b", { "data-counter": label }, String(value)), label);
-    const counters = ["right", ...Object.keys(MISTAKES)].map((status) => counter(data.counts[status] ?? 0, status));
+    const counters = ["right", ...Object.keys(MISTAKES)].map((status) => counter(data.counts[status] ?? 0, status === "undecided" ? "found, left open" : status));
     if (data.blanket_f1 !== null) counters.push(counter(data.blanket_f1.toFixed(2), "blanket F1"));
     const mistakes = Object.keys(MISTAKES).flatMap((status) => edges.filter((edge) => edge.status === status)).map((edge) => {
       const light = (lit) => () => {
@@ -16,7 +16,13 @@ class Truth {
         this.stage.redraw();
       };
       const handlers = { onmouseenter: light(edge), onfocus: light(edge), onmouseleave: light(null), onblur: light(null) };
-      const title = `${nodes[edge.from].name} ${edge.status === "extra" && edge.open ? "–" : "→"} ${nodes[edge.to].name} is ${edge.status}`;
+      const [a, b] = [nodes[edge.from].name, nodes[edge.to].name];
+      const title = {
+        extra: `${a} – ${b} is extra`,
+        missing: `${a} → ${b} is missing`,
+        reversed: `${a} → ${b} was learned as ${b} → ${a}`,
+        undecided: `${a} → ${b} was found, but left open`,
+      }[edge.status];
       return element("li", { tabindex: 0, class: edge.status, ...handlers }, element("b", {}, title), edge.reason);
     });
     const key = legend([
@@ -27,7 +33,7 @@ class Truth {
       ["line reversed", "⇄ reversed"],
       ["line dotted", "? left open, though decidable"],
     ]);
-    key.append(element("span", { class: "note" }), this.stage.zoomButtons());
+    key.append(element("span", { class: "note" }, "Shown before refinement"), this.stage.zoomButtons());
     const list = mistakes.length ? element("ul", { class: "mistakes", "aria-label": "Mistakes" }, ...mistakes) : element("p", {}, "No mistakes.");
     root.append(element("div", { class: "main" }, this.stage.element, key), element("aside", {}, element("div", { class: "counters" }, ...counters), list));
     this.stage.start();

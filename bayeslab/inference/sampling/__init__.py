@@ -1,0 +1,1 @@
+"""Approximate answers, each with its error and with a check on itself."""

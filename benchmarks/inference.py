@@ -1,0 +1,102 @@
+"""All marginals against pyAgrum's two engines, and likelihood weighting against R's bnlearn."""
+
+import statistics
+import tempfile
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import pyagrum
+
+import bayeslab as bl
+from benchmarks import peers
+from benchmarks.common import network, print_table, timed, unpacked_bif
+
+NETWORKS = ["alarm", "hepar2", "win95pts", "andes", "pigs", "pathfinder", "munin"]
+ENGINES = [pyagrum.LazyPropagation, pyagrum.ShaferShenoyInference]
+FINDINGS, QUERIES, SAMPLES = 5, 9, 500_000
+
+Ask = Callable[[dict[str, str]], list[np.ndarray]]
+
+
+def evidence_sets(net: bl.Network) -> list[dict[str, str]]:
+    rows = bl.sample(net, QUERIES + 1)
+    return [row.sample(FINDINGS, random_state=i).to_dict() for i, row in rows.iterrows()]
+
+
+def ours(net: bl.Network) -> Ask:
+    def ask(given: dict[str, str]) -> list[np.ndarray]:
+        beliefs = bl.marginals(net, given)
+        return [beliefs.array(name) for name in beliefs]
+
+    return ask
+
+
+def theirs(engine_type: type, model: pyagrum.BayesNet, net: bl.Network) -> Ask:
+    engine, states = engine_type(model), net.states
+    engine.setNumberOfThreads(1)
+
+    def ask(given: dict[str, str]) -> list[np.ndarray]:
+        engine.setEvidence({name: states[name].index(state) for name, state in given.items()})
+        engine.makeInference()
+        return [engine.posterior(name) for name in states]
+
+    return ask
+
+
+def times(start: Callable[[], Ask], sets: list[dict[str, str]]) -> tuple[float, float]:
+    """The first query, building the engine included, and the median of the later ones."""
+    building, ask = timed(start)
+    first, *later = (timed(partial(ask, given))[0] for given in sets)
+    return building + first, statistics.median(later)
+
+
+def exact(folder: str) -> None:
+    rows, ratios = [], []
+    pyagrum.setNumberOfThreads(1)
+    bl.marginals(network("asia"), {"xray": "yes"})  # loads the compiled code
+    for name in NETWORKS:
+        net, model = network(name), pyagrum.loadBN(unpacked_bif(name, folder))
+        sets = evidence_sets(net)
+        own = times(partial(ours, net), sets)
+        other = [times(partial(theirs, engine, model, net), sets) for engine in ENGINES]
+        ratios.append(np.min(other, axis=0) / own)
+        cells = (f"{1000 * first:,.1f} / {1000 * later:,.2f}" for first, later in (own, *other))
+        rows.append([name, *cells, "{:.1f} / {:.1f}".format(*ratios[-1])])
+    mean = "{:.1f} / {:.1f}".format(*np.exp(np.log(ratios).mean(axis=0)))
+    header = [
+        "Milliseconds, first / later",
+        "bayeslab",
+        "LazyPropagation",
+        "ShaferShenoy",
+        "Times as fast",
+    ]
+    print_table(header, [*rows, ["Geometric mean", "", "", "", mean]])
+
+
+def sampling(folder: str) -> None:
+    rows = []
+    for name in ("alarm", "andes"):
+        net = network(name)
+        given = evidence_sets(net)[0]
+        target = max(
+            (n for n in net.order if n not in given), key=lambda n: len(net.ancestors([n]))
+        )
+        own = timed(partial(bl.estimate, net, target, given, n_samples=SAMPLES), repeats=5)[0]
+        findings = [text for finding in given.items() for text in finding]
+        peer = peers.run(
+            "bnlearn_likelihood_weighting", unpacked_bif(name, folder), SAMPLES, target, *findings
+        )
+        rest = (
+            [f"{SAMPLES / peer['seconds']:,.0f}", f"{peer['seconds'] / own:.1f}"]
+            if peer
+            else ["no R", ""]
+        )
+        rows.append([name, f"{SAMPLES / own:,.0f}", *rest])
+    print_table(["Samples a second", "bayeslab", "bnlearn", "Times as fast"], rows)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        exact(scratch)
+        sampling(scratch)
