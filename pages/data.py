@@ -17,7 +17,11 @@ choosing, showing = st.columns([1, 2.3], gap="large")
 with choosing:
     st.subheader("bayeslab", anchor=False)
     st.markdown("Load a table, watch a search find what matters, then question the network.")
-    upload("Upload a CSV file", workspace.open_file, kept=workspace.loaded.name)
+    upload(
+        "Upload a CSV file, or a network (BIF, JSON)",
+        workspace.open_file,
+        kept=workspace.loaded.name,
+    )
     loading.sample_picker(workspace)
     target_picker(workspace)
     next_step("Watch the search", "search")

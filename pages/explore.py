@@ -1,29 +1,41 @@
-"""What follows from this evidence, and do the methods agree?"""
+"""What follows from this evidence, and why do the methods disagree?"""
 
 import streamlit as st
 
-from bayeslab.ui import component, exploring
+from bayeslab.ui import component
+from bayeslab.ui.explore import evidence, graph, network, panels
+from bayeslab.ui.explore.question import Question
 from bayeslab.ui.shell import enter
-from bayeslab.ui.text import plain
+from bayeslab.ui.widgets import ask_for_targets, bound
 
 workspace = enter()
 component.load_scripts()
-left, right = st.columns([2.6, 1], gap="medium")
+if not workspace.choices.use_origin:
+    ask_for_targets(workspace)
+with st.container(key="aside"):
+    question = Question(workspace, workspace.network())
+bar = st.container(horizontal=True, vertical_alignment="center")
+left, right = st.columns([2.1, 1], gap="medium")
 
+# The graph goes first, so that its bars move before anything else is computed.
 with left:
-    bar = st.container(horizontal=True, vertical_alignment="center")
-    with right:
-        network = workspace.network()
-    given = exploring.findings(workspace, network)
-    with bar:
-        exploring.evidence_bar(workspace, given)
-        exploring.left_out(workspace, network)
-        exploring.settings(workspace, network)
-    trouble = exploring.graph(workspace, network, given)
-
+    trouble = graph.show(question)
+with bar:
+    evidence.bar(question)
+    network.left_out(question)
+    network.settings(question)
+    network.copy_as_python(question)
 with right:
-    if trouble:
-        st.error(plain(trouble))
-        st.button("Undo the last finding", on_click=workspace.choices.undo, type="primary")
-    else:
-        exploring.comparison(workspace, network, given)
+    st.segmented_control(
+        "Panel",
+        list(panels.PANELS),
+        required=True,
+        label_visibility="collapsed",
+        width="stretch",
+        **bound(question.choices, "panel"),
+    )
+    with st.container(key="panel"):
+        if trouble:
+            evidence.trouble(question, trouble)
+        else:
+            panels.show(question)

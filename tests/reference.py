@@ -110,3 +110,15 @@ def random_case(seed, most_nodes=12):
     return network, random.choice(
         list(network.nodes), random.integers(1, 4), replace=False
     ).tolist()
+
+
+def random_evidence(network, seed):
+    random = np.random.default_rng(seed)
+    evidence = {"given": {}, "likelihood": {}, "do": {}}
+    for name, states in network.states.items():
+        kind = random.choice(["given", "likelihood", "do", ""], p=[0.2, 0.15, 0.1, 0.55])
+        if kind:
+            evidence[kind][name] = (
+                random.random(len(states)) * 3 if kind == "likelihood" else random.choice(states)
+            )
+    return evidence

@@ -86,3 +86,10 @@ def test_a_taken_port_is_named(bayeslab):
         status, _, err = bayeslab("--port", taken.getsockname()[1])
     assert status == 2
     assert "Choose another --port" in err
+
+
+def test_do_on_a_learned_network_comes_with_its_assumptions(bayeslab):
+    bayeslab("learn", PENGUINS, "--target", "species", "-o", "m.json")
+    status, _, err = bayeslab("query", "m.json", "bill_length_mm", "--do", "species=Adelie")
+    assert status == 0
+    assert "no common cause is hidden" in err

@@ -1,11 +1,12 @@
 """Naive Bayes as a network: the target is the only parent of every feature."""
 
 from collections.abc import Iterable
-
-import numpy as np
+from dataclasses import replace
 
 from bayeslab.data.dataset import Dataset
-from bayeslab.inference.queries import marginals
+from bayeslab.errors import BayesLabError
+from bayeslab.inference import elimination
+from bayeslab.inference.evidence import Evidence
 from bayeslab.model.network import Network, Node
 from bayeslab.parameters import fit_nodes
 
@@ -18,17 +19,29 @@ def naive_from_data(
     return Network(fit_nodes(data, parents, "laplace", alpha), targets=[target])
 
 
-def naive_from_network(network: Network, target: str) -> Network:
+def naive_from_network(network: Network, target: str, features: Iterable[str]) -> Network:
     """What naive Bayes would learn from endless rows of the network: its exact marginals."""
-    variable, before = network.node(target).variable, marginals(network)
-    prior = before.array(target)
-    within = [
-        marginals(network, {target: state}) if chance > 0 else before
-        for state, chance in zip(variable.states, prior, strict=True)
-    ]
-    features = [
-        Node(node.variable, (target,), np.array([beliefs.array(name) for beliefs in within]))
-        for name, node in network.nodes.items()
-        if name != target
-    ]
-    return Network([Node(variable, (), prior), *features], targets=[target])
+    nothing = Evidence(network)
+    nodes = [Node(network.node(target).variable, (), elimination.posterior(nothing, [target]))]
+    for name in sorted(set(features) - {target}):
+        joint = elimination.posterior(nothing, [target, name])
+        joint[joint.sum(axis=1) == 0] = 1  # any row will do for a state that never occurs
+        nodes.append(
+            Node(network.nodes[name].variable, (target,), joint / joint.sum(axis=1, keepdims=True))
+        )
+    return Network(nodes, targets=[target])
+
+
+def naive_bayes_for(evidence: Evidence, target: str, data: Dataset | None) -> Evidence:
+    """The same evidence, on naive Bayes fitted to the data if there is any, else to the network."""
+    if data is None:
+        return replace(
+            evidence, network=naive_from_network(evidence.network, target, evidence.observed)
+        )
+    for name in data.require([target, *evidence.observed], "variable"):
+        if data.variables[name] != evidence.network.nodes[name].variable:
+            raise BayesLabError(
+                f"{name!r} has other states in the data than in the network. Encode the table with "
+                "the bins that the network was learned with."
+            )
+    return replace(evidence, network=naive_from_data(data, target, evidence.observed))

@@ -96,7 +96,10 @@ def query(
     model: Model,
     variable: Annotated[str, Argument(metavar="VARIABLE")],
     given: Annotated[Names, Option(metavar="NAME=VALUE", help="A finding. Repeatable.")] = None,
-    method: Annotated[str, Option(help="exact or likelihood_weighting.")] = "exact",
+    do: Annotated[Names, Option(metavar="NAME=VALUE", help="An intervention. Repeatable.")] = None,
+    method: Annotated[
+        str, Option(help="exact, rejection, likelihood_weighting, gibbs or adaptive.")
+    ] = "exact",
     n_samples: Annotated[int, Option("--n-samples", "-n", help="For the samplers.")] = 10_000,
     seed: Seed = 0,
     as_json: AsJson = False,
@@ -105,10 +108,14 @@ def query(
     from bayeslab.errors import warn
 
     network = bl.read_network(model)
-    findings = _assignments(network, "--given", given)
+    findings, actions = _assignments(network, "--given", given), _assignments(network, "--do", do)
+    if actions and network.is_learned:
+        from bayeslab.views.explanations import causal_caveat
+
+        warn(causal_caveat(bl.undecided_directions(network, actions)))
     with _telling_of_compiles():
         answer = bl.estimate(
-            network, variable, findings, method=method, n_samples=n_samples, seed=seed
+            network, variable, findings, do=actions, method=method, n_samples=n_samples, seed=seed
         )
     for doubt in answer.warnings:
         warn(doubt)

@@ -6,11 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from bayeslab.classifiers.naive_networks import naive_from_data, naive_from_network
+from bayeslab.classifiers.naive_networks import naive_bayes_for
+from bayeslab.data.columns import BLANK
 from bayeslab.data.dataset import Dataset
-from bayeslab.errors import BayesLabError, ImpossibleEvidenceError
-from bayeslab.inference.evidence import Evidence, Given
-from bayeslab.inference.queries import estimate
+from bayeslab.errors import BayesLabError, ImpossibleEvidenceError, choose, distinct_names
+from bayeslab.inference import elimination
+from bayeslab.inference.estimates import Estimate
+from bayeslab.inference.evidence import Evidence, Given, Likelihoods
+from bayeslab.inference.queries import SAMPLERS, estimates
+from bayeslab.model.factor import Floats
 from bayeslab.model.network import Network
 
 
@@ -18,11 +22,14 @@ from bayeslab.model.network import Network
 class Comparison:
     """``table`` has the columns target, method, state, probability, low and high.
 
-    The last two bound a sampler's 95% interval. ``notes`` say what is doubtful or missing, and why.
+    The last two bound a sampler's 95% interval. ``notes`` pair a method with what makes its answer
+    doubtful or missing. ``matching_rows`` counts, for each target, the rows behind the frequency.
     """
 
     table: pd.DataFrame
-    notes: tuple[str, ...]
+    estimates: dict[tuple[str, str], Estimate]
+    matching_rows: dict[str, int]
+    notes: tuple[tuple[str, str], ...]
 
 
 def compare_posteriors(
@@ -30,44 +37,86 @@ def compare_posteriors(
     targets: Sequence[str],
     given: Given = None,
     *,
+    likelihood: Likelihoods = None,
+    do: Given = None,
     data: Dataset | None = None,
+    samplers: Sequence[str] = ("likelihood_weighting",),
     n_samples: int = 10_000,
     seed: int = 0,
 ) -> Comparison:
-    """Each target's exact posterior, a sampled one, and naive Bayes's from the same findings.
+    """Each target's posterior: exact, by each sampler, by naive Bayes, and as a plain frequency.
 
-    Naive Bayes is fitted to ``data``, the encoded table behind the network, or without it to the
-    network's exact marginals.
+    ``data`` is the encoded table behind the network. Without it there is no frequency, and naive
+    Bayes is fitted to the network's exact marginals. Neither can tell doing from seeing.
     """
-    observed = Evidence.on(network, given).observed
-    findings = {name: given[name] for name in observed} if given is not None else {}
-    rows, notes = [], []
-    for target in network.require(targets, "target"):
-        for method in ("exact", "likelihood_weighting", "naive_bayes"):
-            try:
-                if method == "naive_bayes":
-                    naive = (
-                        naive_from_data(data, target, observed)
-                        if data
-                        else naive_from_network(network, target)
-                    )
-                    answer = estimate(naive, target, findings, method="exact")
-                else:
-                    answer = estimate(
-                        network, target, findings, method=method, n_samples=n_samples, seed=seed
-                    )
-            except ImpossibleEvidenceError:
-                raise
-            except BayesLabError as error:
-                notes.append(str(error))
-                continue
-            notes += answer.warnings
-            bounds = answer.interval.to_numpy() * (1 if answer.n_samples else np.nan)
+    evidence, names = (
+        Evidence.on(network, given, likelihood, do),
+        network.require(targets, "target"),
+    )
+    for sampler in (samplers := distinct_names(samplers)):
+        choose("sampler", sampler, SAMPLERS)
+    answers: dict[tuple[str, str], Estimate] = {}
+    plain: dict[tuple[str, str], Floats] = {}
+    notes, matching = [], {}
+    for method in ("exact", *samplers):
+        try:
+            found = estimates(
+                network,
+                names,
+                given,
+                likelihood=likelihood,
+                do=do,
+                method=method,
+                n_samples=n_samples,
+                seed=seed,
+            )
+        except ImpossibleEvidenceError:
+            raise
+        except BayesLabError as error:
+            notes.append((method, str(error)))
+            continue
+        answers |= {(name, method): answer for name, answer in found.items()}
+        notes += [(method, warning) for answer in found.values() for warning in answer.warnings]
+
+    seen = evidence.as_seen()
+    for target in names:
+        try:
+            plain[target, "naive_bayes"] = elimination.posterior(
+                naive_bayes_for(seen, target, data), [target]
+            )
+        except BayesLabError as error:
+            notes.append(("naive_bayes", str(error)))
+        if data:
+            counts, matching[target] = _matching_rows(data, seen, target)
+            if matching[target]:
+                plain[target, "frequency"] = counts / counts.sum()
+
+    rows = []
+    for target in names:
+        states = network.nodes[target].variable.states
+        for method in ("exact", *samplers, "naive_bayes", "frequency"):
+            answer = answers.get((target, method))
+            values = answer.posterior.to_numpy() if answer else plain.get((target, method), ())
+            bounds = (
+                answer.interval.to_numpy()
+                if answer and answer.n_samples
+                else np.full((len(states), 2), np.nan)
+            )
             rows += [
-                (target, method, state, probability, low, high)
-                for (state, probability), (low, high) in zip(
-                    answer.posterior.items(), bounds, strict=True
-                )
+                (target, method, s, p, *ends)
+                for s, p, ends in zip(states, values, bounds, strict=False)
             ]
     columns = ["target", "method", "state", "probability", "low", "high"]
-    return Comparison(pd.DataFrame(rows, columns=columns), tuple(dict.fromkeys(notes)))
+    return Comparison(
+        pd.DataFrame(rows, columns=columns), answers, matching, tuple(dict.fromkeys(notes))
+    )
+
+
+def _matching_rows(data: Dataset, evidence: Evidence, target: str) -> tuple[Floats, int]:
+    """The target's counts among the rows that agree with the evidence, weighted by any likelihood."""
+    data.require([target, *evidence.observed], "variable")
+    weights = (data.column(target) != BLANK).astype(np.float64)
+    for name in evidence.observed:
+        weights *= np.pad(evidence.weights(name), (0, BLANK + 1))[data.column(name)]
+    counts = np.bincount(data.column(target), weights, BLANK).astype(np.float64)
+    return counts[: data.sizes[target]], int((weights > 0).sum())

@@ -1,14 +1,12 @@
 """A search judged against the network that its rows came from, each mistake traced to its cause."""
 
-import networkx as nx
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
-from itertools import combinations
-from bayeslab.model.graph import Pair
-from collections import Counter
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Literal
 
+import networkx as nx
 import numpy as np
 
 from bayeslab.data.columns import BLANK, encode
@@ -17,7 +15,7 @@ from bayeslab.errors import TooLargeError, listing
 from bayeslab.evaluation.edges import EdgeHistory, edge_history
 from bayeslab.evaluation.metrics import f1
 from bayeslab.inference.queries import sample
-from bayeslab.model.graph import Graph, pair
+from bayeslab.model.graph import Graph, Pair, pair
 from bayeslab.model.network import Network
 from bayeslab.model.separation import reachable
 from bayeslab.structure.events import Oriented, Tested, Verdict
@@ -142,7 +140,9 @@ class _Detective:
     def _nearby(self, a: str, b: str) -> Tested | None:
         """Outward from the edge: a wrong test on a true edge, or on the two ends of a true path."""
         rings = nx.bfs_layers(self._true_edges, [a, b])
-        around = ([node, *sorted(self._true_edges[node])] for ring in rings for node in sorted(ring))
+        around = (
+            [node, *sorted(self._true_edges[node])] for ring in rings for node in sorted(ring)
+        )
         return self._first_wrong(ends for nodes in around for ends in combinations(nodes, 2))
 
     def _first_wrong(self, pairs: Iterable[tuple[str, str]]) -> Tested | None:

@@ -59,6 +59,11 @@ class Evidence:
         """The variables with a finding or a likelihood."""
         return sorted({*self.findings, *self.likelihoods})
 
+    @property
+    def fixed(self) -> set[str]:
+        """The variables whose state is known, and which therefore block paths."""
+        return {*self.findings, *self.interventions}
+
     def weights(self, name: str) -> Floats:
         """How well each state of a variable fits what was observed of it."""
         size = self.network.nodes[name].variable.size
@@ -67,13 +72,19 @@ class Evidence:
             weights * (np.arange(size) == self.findings[name]) if name in self.findings else weights
         )
 
-    def without(self, names: Collection[str]) -> "Evidence":
+    def without(self, names: Collection[str], interventions_too: bool = False) -> "Evidence":
         """The same, with nothing observed of these variables."""
-        return replace(
-            self,
-            findings={n: state for n, state in self.findings.items() if n not in names},
-            likelihoods={n: weights for n, weights in self.likelihoods.items() if n not in names},
+        undone = names if interventions_too else ()
+        return Evidence(
+            self.network,
+            {name: state for name, state in self.findings.items() if name not in names},
+            {name: weights for name, weights in self.likelihoods.items() if name not in names},
+            {name: state for name, state in self.interventions.items() if name not in undone},
         )
+
+    def as_seen(self) -> "Evidence":
+        """With each intervention taken for a finding, as a model without causes must take it."""
+        return replace(self, findings={**self.findings, **self.interventions}, interventions={})
 
     def describe(self, name: str) -> str:
         """What was observed of a variable: its state, or the states that its likelihood allows."""

@@ -1,13 +1,14 @@
 """A junction tree: compiled once for a network, it gives every marginal in two passes."""
 
-from weakref import ref
 import math
 import threading
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from bayeslab.errors import TooLargeError
 from bayeslab.inference import elimination, propagation
 from bayeslab.inference.evidence import Evidence
 from bayeslab.inference.planning import Step, plan, refuse_if_too_large
@@ -16,7 +17,7 @@ from bayeslab.model.factor import Floats, Integers
 from bayeslab.model.network import Network
 
 _MAX_COLUMNS = 512
-_trees: WeakKeyDictionary[Network, "JunctionTree"] = WeakKeyDictionary()
+_trees: WeakKeyDictionary[Network, "JunctionTree | TooLargeError"] = WeakKeyDictionary()
 _lock = threading.Lock()
 
 Link = tuple[int, Sequence[str]]  # a clique, and the axes of a small table
@@ -27,9 +28,14 @@ def junction_tree(network: Network) -> "JunctionTree":
     with _lock:
         tree = _trees.get(network)
     if tree is None:
-        tree = JunctionTree(network)
+        try:
+            tree = JunctionTree(network)
+        except TooLargeError as error:  # remembered too, since finding that out takes a while
+            tree = TooLargeError(str(error), error.size)
         with _lock:
             _trees[network] = tree
+    if isinstance(tree, TooLargeError):
+        raise TooLargeError(str(tree), tree.size)
     return tree
 
 
@@ -37,7 +43,7 @@ class JunctionTree:
     """A question works on its own copy of the cells, so threads can share a tree."""
 
     def __init__(self, network: Network) -> None:
-        self._network, nodes = ref(network), network.nodes
+        nodes = network.nodes
         self._sizes = {name: node.variable.size for name, node in nodes.items()}
         self._positions = {name: i for i, name in enumerate(nodes)}
         steps = plan([node.family for node in nodes.values()], self._sizes)
@@ -74,12 +80,12 @@ class JunctionTree:
         }
         self._prior = self._loaded(node.table for node in nodes.values())
 
-    def marginals(self, evidence: Evidence) -> Floats:
+    def marginals(self, evidence: Evidence, tables: Mapping[str, Floats] | None = None) -> Floats:
         """Every variable's posterior, end to end: ``spans`` says where each one lies.
 
-        The evidence may be on any network with the same variables and arcs as the tree's own.
+        ``tables`` take the place of the network's own, for this question alone.
         """
-        cells, floors = self._starting_point(evidence)
+        cells, floors = self._starting_point(evidence, tables)
         beliefs = np.empty(_extent(self._variables))
         if observed := evidence.observed:
             for name in observed:
@@ -94,18 +100,27 @@ class JunctionTree:
         if outcome == propagation.IMPOSSIBLE:
             raise elimination.impossible(evidence)
         if outcome == propagation.MAY_UNDERFLOW:
-            return self._in_logarithms(evidence)
+            nodes = evidence.network.nodes.values()
+            changed = (
+                Network(replace(n, table=tables[n.name]) for n in nodes)
+                if tables
+                else evidence.network
+            )
+            return self._in_logarithms(replace(evidence, network=changed))
         propagation.read_out(cells, self._variables, self._offsets, beliefs)
         return beliefs
 
-    def _starting_point(self, evidence: Evidence) -> tuple[Floats, Floats]:
-        if evidence.acted_on is self._network():
+    def _starting_point(
+        self, evidence: Evidence, tables: Mapping[str, Floats] | None
+    ) -> tuple[Floats, Floats]:
+        if not (tables or evidence.interventions):
             return self._prior[0].copy(), self._prior[1].copy()
-        acted_on = evidence.acted_on.nodes
-        return self._loaded(
-            np.broadcast_to(acted_on[name].table, node.table.shape)
-            for name, node in evidence.network.nodes.items()
+        current = dict(
+            tables or {name: node.table for name, node in evidence.network.nodes.items()}
         )
+        for name, state in evidence.interventions.items():
+            current[name] = np.broadcast_to(np.eye(self._sizes[name])[state], current[name].shape)
+        return self._loaded(current.values())
 
     def _loaded(self, tables: Iterable[Floats]) -> tuple[Floats, Floats]:
         cells, floors = np.ones(self.n_cells), np.zeros(self._n_cliques)

@@ -108,6 +108,11 @@ class Network:
     def chosen_arcs(self) -> set[Arc]:
         return set(self._chosen_arcs)
 
+    @property
+    def is_learned(self) -> bool:
+        """Whether there are counts behind its tables."""
+        return any(node.counts is not None for node in self._nodes.values())
+
     def node(self, name: str, role: str = "variable") -> Node:
         if isinstance(name, str) and name in self._nodes:
             return self._nodes[name]

@@ -1,11 +1,10 @@
 """Widgets that several pages share. Each shows a value of the workspace, and changes it."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from typing import IO, Any, TypeVar
 
 import streamlit as st
 
-from bayeslab.data.files import Source
 from bayeslab.errors import BayesLabError
 from bayeslab.ui.shell import page
 from bayeslab.ui.text import plain
@@ -26,16 +25,17 @@ def chips(
     label: str, labels: Mapping[T, str], on_keep: Callable[[list[T]], object], **options: Any
 ) -> None:
     """Items that the user can only remove. ``on_keep`` gets those that are left."""
-    key = label.lower().replace(" ", "-")
+    texts = list(dict.fromkeys(labels.values()))
+    # A new widget for each list: the browser may still hold the last list, and send it as a removal.
+    key = f"{label.lower().replace(' ', '-')}-{hash(tuple(texts))}"
 
     def remove() -> None:
         on_keep([item for item, text in labels.items() if text in st.session_state[key]])
 
-    st.session_state[key] = texts = list(dict.fromkeys(labels.values()))
-    st.multiselect(label, texts, key=key, on_change=remove, **options)
+    st.multiselect(label, texts, default=texts, key=key, on_change=remove, **options)
 
 
-def upload(label: str, take: Callable[[Source], None], kept: str = "") -> None:
+def upload(label: str, take: Callable[[IO[bytes]], None], kept: str = "") -> None:
     """It empties after each file, so that it never shows one that is not in use.
 
     If ``take`` refuses the file, ``show_refusal`` tells why, and that ``kept`` is still loaded.

@@ -5,85 +5,21 @@ a changed input never leaves a stale result.
 """
 
 from collections.abc import Callable, Hashable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict
 from functools import partial
-from typing import Any, TypeVar
-
-import pandas as pd
+from pathlib import Path
+from typing import IO, Any, TypeVar
 
 import bayeslab as bl
 from bayeslab.data.columns import DEFAULT_BINS, Column, profile_table
 from bayeslab.data.dataset import Dataset, prepare
-from bayeslab.data.files import Source
-from bayeslab.model.graph import Arc
 from bayeslab.samples import load_sample, samples
+from bayeslab.ui.choices import Choices, Experiment, Loaded, SearchOptions
 from bayeslab.ui.jobs import Job
 
 T = TypeVar("T")
-
-
-@dataclass(frozen=True, eq=False)
-class Loaded:
-    """A table. ``origin`` is the network that its rows were drawn from, if they were."""
-
-    name: str
-    table: pd.DataFrame
-    notes: tuple[str, ...] = ()
-    sample: str | None = None
-    origin: bl.Network | None = None
-
-
-@dataclass
-class SearchOptions:
-    """Named as the arguments of ``learn_structure``."""
-
-    method: str = "las"
-    alpha: float = 0.01
-    refine: bool = True
-    confirm: bool = False
-    max_order: int | None = None
-    max_tests: int = 2_000_000
-    seed: int = 0
-
-
-@dataclass
-class Choices:
-    """What the user chose for the table that is loaded."""
-
-    targets: list[str] = field(default_factory=list)
-    required: list[Arc] = field(default_factory=list)
-    forbidden: list[Arc] = field(default_factory=list)
-    first: list[str] = field(default_factory=list)
-    last: list[str] = field(default_factory=list)
-    show_confidence: bool = False
-    whole_however_wide: bool = False
-    keep: list[str] = field(default_factory=list)
-    use_origin: bool = False
-    evidence: dict[str, str] = field(default_factory=dict)
-    earlier_evidence: list[dict[str, str]] = field(default_factory=list)
-
-    def observe(self, evidence: dict[str, str]) -> None:
-        if evidence != self.evidence:
-            self.earlier_evidence = [*self.earlier_evidence[-99:], self.evidence]
-            self.evidence = evidence
-
-    def undo(self) -> None:
-        if self.earlier_evidence:
-            self.evidence = self.earlier_evidence.pop()
-
-
-@dataclass
-class Experiment:
-    """The set-up of the Known truth view. ``source`` is a sample's name, "random" or "imported"."""
-
-    source: str = "random"
-    imported: bl.Network | None = None
-    n_nodes: int = 15
-    n_arcs: int = 20
-    targets: list[str] = field(default_factory=list)
-    rows: int = 1000
-    seed: int = 0
-    use_d_separation: bool = False
+_NETWORK_SUFFIXES = {".bif", ".json"}
+_ROWS = 5000
 
 
 class Workspace:
@@ -102,9 +38,17 @@ class Workspace:
         origin = sample.network() if sample.is_network else None
         self._open(Loaded(name, sample.table(), sample=name, origin=origin), list(sample.targets))
 
-    def open_file(self, file: Source) -> None:
-        report = bl.inspect_table(file)
-        self._open(Loaded(report.name, report.table, report.notes), [])
+    def open_file(self, file: IO[bytes]) -> None:
+        """A table; or a network, which is explored as it is and gives rows to search."""
+        if not _NETWORK_SUFFIXES.intersection(Path(file.name.lower()).suffixes):
+            report = bl.inspect_table(file)
+            self._open(Loaded(report.name, report.table, report.notes), [])
+            return
+        network = bl.read_network(file)
+        note = f"This is a network. Explore shows it as it is; Search uses {_ROWS:,} rows drawn from it."
+        self._open(Loaded(file.name, bl.sample(network, _ROWS), (note,), origin=network), [])
+        self.choices.targets = [name for name in network.targets if name in self.data().variables]
+        self.choices.use_origin = True
 
     def _open(self, loaded: Loaded, targets: list[str]) -> None:
         """A table that cannot be learned from raises before anything is replaced."""
@@ -159,8 +103,9 @@ class Workspace:
     def network(self) -> bl.Network:
         targets = tuple(self.choices.targets)
         if self.choices.use_origin and (origin := self.loaded.origin):
+            rest = origin.left_out, origin.chosen_arcs
             return self.remember(
-                "network", targets, lambda: bl.Network(origin.nodes.values(), targets)
+                "network", targets, lambda: bl.Network(origin.nodes.values(), targets, *rest)
             )
         search, keep = self.search(), tuple(self.choices.keep)
         return self.remember(

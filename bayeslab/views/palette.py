@@ -15,9 +15,16 @@ GRAPH = {
 
 ANSWERS = {
     "exact": GRAPH["belief"],
+    "rejection": "#9A7BD1",
     "likelihood_weighting": "#56B4E9",
+    "gibbs": "#C9B52E",
+    "adaptive": "#2F7F86",
     "naive_bayes": "#B5894F",
+    "frequency": "#BFC5CE",
 }
+
+# For things that the user names, such as scenarios.
+SERIES = ["#5B4B9E", "#8FC9B9", "#A8566B", "#D9C589", "#3F6F5B", "#B9A6DD"]
 
 MISTAKES = {"extra": "#8E5BD9", "missing": GRAPH["removed"], "reversed": "#A89400"}
 

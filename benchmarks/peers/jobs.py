@@ -69,7 +69,11 @@ def pgmpy_pc(table):
 
     def work():
         options = {"ci_test": "g_sq", "significance_level": ALPHA, "show_progress": False}
-        return list(PC(variant="stable", n_jobs=1, **options).fit(table).causal_graph_.edges())
+        return list(
+            PC(variant="stable", n_jobs=1, **options)
+            .fit(pd.DataFrame(codes(table), columns=table.columns))
+            .causal_graph_.edges()
+        )
 
     return work
 

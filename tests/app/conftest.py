@@ -14,7 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.reference import ROOT
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=40_000)
 
 WATCHED_SERVER = """
 import sys

@@ -47,7 +47,7 @@ def test_from_a_csv_to_compared_posteriors(page, server, nhanes):
     expect_belief(page, "diabetes", "yes", after)
     assert state(page, "hba1c", "≥6.1").bounding_box() == place
     chart = page.get_by_test_id("stVegaLiteChart").first
-    for text in ("Exact", "Sampled", "Naive Bayes", "stroke", f"{after:.1%}"):
+    for text in ("Exact", "Likelihood weighting", "Naive Bayes", "stroke", f"{after:.1%}"):
         expect(chart).to_contain_text(text)
     state(page, "hba1c", "≥6.1").click()
     expect_belief(page, "diabetes", "yes", before)
@@ -79,7 +79,7 @@ def test_impossible_evidence_is_named_and_can_be_undone(page, server, asia):
     choose(page, "asia")
     go_to(page, "Explore")
     page.get_by_role("button", name="Network").click()
-    choose(page, "Use the true network behind this sample")
+    choose(page, "Use the true network behind these rows")
     page.keyboard.press("Escape")
     for finding in (("smoke", "yes"), ("tub", "yes"), ("either", "no")):
         state(page, *finding).click()

@@ -26,3 +26,24 @@ def test_with_a_table_naive_bayes_is_the_classifier(nhanes):
     model = bl.NaiveBayes().fit(nhanes[list(given)], nhanes["diabetes"])
     expected = model.predict_proba({name: [value] for name, value in given.items()})[0, 2]
     assert answers(comparison, "yes").loc["naive_bayes", "probability"] == pytest.approx(expected)
+
+
+def test_the_frequency_is_that_of_the_matching_rows(nhanes):
+    network = bl.learn_network(nhanes, ["diabetes"], keep=["sex", "snoring"])
+    given = {"sex": "male", "snoring": "never"}
+    comparison = bl.compare_posteriors(network, ["diabetes"], given, data=bl.encode_table(nhanes))
+    rows = nhanes.query("sex == 'male' and snoring == 'never'")
+    assert comparison.matching_rows == {"diabetes": len(rows)}
+    assert (
+        answers(comparison, "yes").loc["frequency", "probability"]
+        == (rows["diabetes"] == "yes").mean()
+    )
+
+
+def test_a_sampler_that_fails_leaves_a_note_and_the_other_answers():
+    network = yes_no(Cause=([], 0.5), Sign=(["Cause"], [1e-9, 2e-9]))
+    comparison = bl.compare_posteriors(
+        network, ["Cause"], {"Sign": "y"}, samplers=["rejection", "gibbs"]
+    )
+    assert list(answers(comparison, "y").index) == ["exact", "gibbs", "naive_bayes"]
+    assert [method for method, _ in comparison.notes] == ["rejection"]

@@ -1,28 +1,26 @@
 import gzip
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pyagrum
 import pytest
 
 import bayeslab as bl
-from tests.reference import SHOP, enumerated, outside_data, random_case, weighted_worlds, yes_no
+from bayeslab.inference.queries import SAMPLERS
+from tests.reference import (
+    SHOP,
+    enumerated,
+    outside_data,
+    random_case,
+    random_evidence,
+    weighted_worlds,
+    yes_no,
+)
 
 LAMP = yes_no(
     Power=([], 0.9), Lamp=(["Power"], [0.8, 0]), Read=(["Lamp"], [0.7, 0.1]), Coin=([], 0.5)
 )
-
-
-def random_evidence(network, seed):
-    random = np.random.default_rng(seed)
-    evidence = {"given": {}, "likelihood": {}, "do": {}}
-    for name, states in network.states.items():
-        kind = random.choice(["given", "likelihood", "do", ""], p=[0.2, 0.15, 0.1, 0.55])
-        if kind:
-            evidence[kind][name] = (
-                random.random(len(states)) * 3 if kind == "likelihood" else random.choice(states)
-            )
-    return evidence
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -39,7 +37,13 @@ def test_every_exact_answer_equals_enumeration(seed):
     best = bl.most_probable(network, asked, **evidence)
     combinations = enumerated(worlds, asked)
     assert best.probability == pytest.approx(combinations.max())
-    assert combinations.loc[tuple(best.states.values())] == combinations.max()
+    ranked = bl.k_most_probable(network, asked, 5, **evidence)
+    expected = combinations[combinations > 0].nlargest(5).tolist()
+    assert [joint.probability for joint in ranked] == pytest.approx(expected)
+    assert [combinations.loc[tuple(joint.states.values())] for joint in ranked] == pytest.approx(
+        expected
+    )
+    assert bl.evidence_probability(network, **evidence) == pytest.approx(worlds["p"].sum())
 
 
 @pytest.mark.parametrize(
@@ -78,7 +82,7 @@ def test_posteriors_equal_pyagrums_from_its_own_reading(name, tmp_path):
     [
         lambda given: bl.query(LAMP, "Read", given),
         lambda given: bl.query(LAMP, "Coin", given),
-        lambda given: bl.query(LAMP, "Read", given, method="likelihood_weighting"),
+        *(partial(bl.query, LAMP, "Read", method=method) for method in SAMPLERS),
         lambda given: bl.marginals(LAMP, given),
         lambda given: bl.most_probable(LAMP, ["Read"], given),
     ],
@@ -98,6 +102,9 @@ def test_no_number_of_findings_underflows(half):
     network, given = yes_no(Class=([], 0.5), **children), dict.fromkeys(children, "y")
     assert bl.query(network, "Class", given).tolist() == pytest.approx([0.5, 0.5])
     assert bl.marginals(network, given)["Class"].tolist() == pytest.approx([0.5, 0.5])
+    assert bl.evidence_probability(network, given, log=True) == pytest.approx(
+        half * np.log(0.001 * 0.002)
+    )
 
 
 def test_a_loop_is_not_approximated():
@@ -159,3 +166,20 @@ def test_none_and_nan_are_unobserved():
 def test_a_bad_question_names_the_value_and_the_remedy(arguments, message):
     with pytest.raises(bl.BayesLabError, match=message):
         bl.query(SHOP, **{"variable": "Sale"} | arguments)
+
+
+def test_the_steps_of_elimination_by_hand():
+    steps = bl.elimination_steps(SHOP, "Ad")
+    assert [step.variable for step in steps] == ["Season"]
+    assert [len(factor) for factor in steps[0].factors] == [2, 4]
+    assert steps[0].result.tolist() == pytest.approx([0.5, 0.5])
+    assert bl.elimination_steps(SHOP, "Sale")[-1].result.iloc[0] == pytest.approx(0.414)
+
+
+def test_the_best_states_of_many_variables_need_no_joint():
+    chain = yes_no(
+        V00=([], 0.6), **{f"V{i:02}": ([f"V{i - 1:02}"], [0.9, 0.1]) for i in range(1, 60)}
+    )
+    first, second = bl.k_most_probable(chain, list(chain.nodes), 2)
+    assert (set(first.states.values()), set(second.states.values())) == ({"y"}, {"n"})
+    assert first.probability == pytest.approx(0.6 * 0.9**59)

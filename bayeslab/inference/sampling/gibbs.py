@@ -97,7 +97,7 @@ def _checked(
     """Chains can agree and all be stuck, so they must agree with the scouts too."""
     evidence = problem.evidence
     estimate, r_hat = chain_estimate(problem.nodes[name].variable, chains)
-    connected = reachable(evidence.acted_on, [name], evidence.findings, evidence.likelihoods)
+    connected = reachable(evidence.acted_on, [name], evidence.fixed, evidence.likelihoods)
     gap = (estimate.posterior - second_opinion.posterior).abs()
     tolerance = 4 * np.hypot(estimate.standard_error, second_opinion.standard_error) + 0.002
     if traps := [other for other in frozen if other in connected]:

@@ -1,10 +1,13 @@
 // A network with belief bars. The boxes are real buttons laid over the canvas, so they take the
 // keyboard and screen readers; vis moves the view under them.
 
+const NAMES_ONLY_BELOW = 0.5; // the scale at which bars can no longer be read
+
 class Beliefs {
   constructor(root, data, send) {
     this.send = send;
     this.clicks = data.clicks;
+    this.unanswered = [];
     this.stage = new Stage(data.graph, this, { maxScale: 1.3 });
     this.boxes = data.graph.nodes.map((node) => this.box(node));
     this.layer = element("div", { class: "boxes" }, ...this.boxes.map((box) => box.element));
@@ -16,49 +19,74 @@ class Beliefs {
     const key = legend([
       ["pill target", "target"],
       ["pill evidence", "evidence"],
-      ...(data.graph.edges.some((e) => e.chosen) ? [["line dashed", "direction not decided by the data"]] : []),
+      ["line", "under a bar: before the evidence"],
+      ...(data.graph.edges.some((e) => e.chosen) ? [["line dashed", "direction undecided"]] : []),
     ]);
     this.method = element("span", { class: "note" });
     key.append(this.method, this.stage.zoomButtons());
     root.append(element("div", { class: "main" }, this.stage.element, key));
     this.stage.start();
+    // A header lets the pointer through, so that vis can drag its box.
+    this.stage.network.on("click", ({ nodes }) => nodes.length && this.select(nodes[0]));
   }
 
   box(node) {
     const rows = node.states.map((state, index) => {
-      const [bar, value] = [element("i"), element("output")];
-      const attributes = { "aria-label": `${node.name}: ${state}`, title: `${node.name}: ${state}`, onclick: () => this.toggle(node.id, index) };
-      return { bar, value, button: element("button", attributes, bar, element("span", {}, state), value) };
+      const [bar, prior, value] = [element("i"), element("u"), element("output")];
+      const attributes = { "aria-label": `${node.name}: ${state}`, onclick: () => this.toggle(node.id, index) };
+      return { state, bar, prior, value, button: element("button", attributes, bar, prior, element("span", {}, state), value) };
     });
-    const made = element("div", { class: `box${node.target ? " target" : ""}`, role: "group", "aria-label": node.name }, element("header", {}, node.name), ...rows.map((row) => row.button));
+    const more = node.more ? [element("small", { title: "Neighbours not shown" }, `+${node.more}`)] : [];
+    const header = element("button", { class: "name", onclick: () => this.select(node.id) }, element("span", {}, node.name), ...more);
+    const made = element("div", { class: "box", role: "group", "aria-label": node.name }, header, ...rows.map((row) => row.button));
+    made.classList.toggle("target", node.target);
     Object.assign(made.style, { width: `${node.w}px`, height: `${node.h}px` });
+    made.style.setProperty("--fitting-size", `${Math.min(44, (1.6 * node.w) / node.name.length)}px`);
     made.addEventListener("focusin", () => this.bringIntoView(node.id));
     return { element: made, rows };
   }
 
+  select(id) {
+    this.send("selection", { name: this.stage.graph.nodes[id].name, time: Date.now() });
+  }
+
+  // Every click that the server has not yet answered goes each time, so that none is ever lost.
   toggle(id, state) {
-    this.evidence[id] = this.evidence[id] === state ? -1 : state;
+    const [{ name, states }, off] = [this.stage.graph.nodes[id], this.evidence[id] === state];
+    this.evidence[id] = off ? -1 : state;
+    this.unanswered.push([++this.clicks, name, off ? null : states[state]]);
     this.markEvidence();
-    // The whole map goes each time, so that a quick click is never lost between two runs.
-    this.send("evidence", { clicks: ++this.clicks, states: [...this.evidence] });
+    this.send("clicks", [...this.unanswered]);
   }
 
   update(data) {
-    if (data.clicks >= this.clicks) {
-      this.clicks = data.clicks;
-      this.evidence = [...data.evidence];
+    this.unanswered = this.unanswered.filter(([click]) => click > data.clicks);
+    if (!this.unanswered.length) [this.clicks, this.evidence] = [data.clicks, [...data.evidence]];
+    this.kinds = data.kinds;
+    this.dimmed = data.dimmed;
+    this.boxes.forEach(({ element: box, rows }, id) => {
+      box.dataset.kind = data.kinds[id];
+      box.classList.toggle("dimmed", data.dimmed[id]);
+      box.classList.toggle("selected", data.selected === id);
+      rows.forEach((row, state) => this.showBelief(row, data.beliefs?.[id][state], data.priors[id][state]));
+    });
+    if (data.selected >= 0 && data.selected !== this.selected && this.stage.scale < NAMES_ONLY_BELOW && this.selected !== undefined) {
+      const [x, y] = this.stage.at[data.selected];
+      this.stage.network.moveTo({ position: { x, y }, scale: 0.9 });
     }
-    this.boxes.forEach(({ rows }, id) =>
-      rows.forEach(({ bar, value }, state) => {
-        const belief = data.beliefs?.[id][state];
-        bar.style.width = `${100 * (belief ?? 0)}%`;
-        value.textContent = belief === undefined ? "–" : percent(belief);
-      }),
-    );
+    this.selected = data.selected;
     this.method.textContent = data.method;
     this.layer.dataset.clicks = data.clicks;
     this.markEvidence();
     this.stage.restyle();
+  }
+
+  showBelief({ state, bar, prior, value, button }, belief, before) {
+    const moved = Math.abs(belief - before) >= 0.005;
+    bar.style.width = `${100 * (belief ?? 0)}%`;
+    prior.style.width = moved ? `${100 * before}%` : 0;
+    value.textContent = belief === undefined ? "–" : percent(belief);
+    button.title = `${state}: ${value.textContent}%, and ${percent(before)}% before the evidence`;
   }
 
   markEvidence() {
@@ -80,14 +108,20 @@ class Beliefs {
   node() {}
 
   edges(ctx) {
+    const { ink, removed } = this.stage.colours;
+    const width = this.stage.scale < NAMES_ONLY_BELOW ? 0.7 : 1.3;
     for (const { from, to, chosen } of this.stage.graph.edges) {
-      this.stage.drawEdge(ctx, from, to, { colour: this.stage.colours.ink, alpha: 0.55, width: 1.3, dash: chosen ? [6, 4] : [], arrow: true });
+      const cut = this.kinds?.[to] === "do";
+      const alpha = this.dimmed?.[from] || this.dimmed?.[to] ? 0.15 : 0.55;
+      this.stage.drawEdge(ctx, from, to, { colour: cut ? removed : ink, alpha, width, dash: chosen || cut ? [6, 4] : [], arrow: true });
+      if (cut) this.stage.drawTag(ctx, this.stage.middle(from, to), "cut", removed);
     }
   }
 
   drawn() {
     const origin = this.stage.network.canvasToDOM({ x: 0, y: 0 });
     this.layer.style.transform = `translate(${origin.x}px, ${origin.y}px) scale(${this.stage.scale})`;
+    this.layer.classList.toggle("names-only", this.stage.scale < NAMES_ONLY_BELOW);
     this.stage.graph.nodes.forEach(({ id, w, h }) => {
       const [x, y] = this.stage.at[id];
       Object.assign(this.boxes[id].element.style, { left: `${x - w / 2}px`, top: `${y - h / 2}px` });

@@ -1,0 +1,113 @@
+"""What a user has loaded and chosen. These are plain values; the workspace computes from them."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+import bayeslab as bl
+from bayeslab.evaluation.scenario import Scenario
+from bayeslab.model.graph import Arc
+
+
+@dataclass(frozen=True, eq=False)
+class Loaded:
+    """A table. ``origin`` is the network that its rows were drawn from, if they were."""
+
+    name: str
+    table: pd.DataFrame
+    notes: tuple[str, ...] = ()
+    sample: str | None = None
+    origin: bl.Network | None = None
+
+    @property
+    def origin_in_python(self) -> str:
+        return (
+            f"bl.load_sample({self.name!r}).network()"
+            if self.sample
+            else f"bl.read_network({self.name!r})"
+        )
+
+    @property
+    def table_in_python(self) -> str:
+        if self.sample:
+            return f"bl.load_sample({self.name!r}).table()"
+        return (
+            f"bl.sample({self.origin_in_python}, {len(self.table)})"
+            if self.origin
+            else f"bl.read_table({self.name!r})"
+        )
+
+
+@dataclass
+class SearchOptions:
+    """Named as the arguments of ``learn_structure``."""
+
+    method: str = "las"
+    alpha: float = 0.01
+    refine: bool = True
+    confirm: bool = False
+    max_order: int | None = None
+    max_tests: int = 2_000_000
+    seed: int = 0
+
+
+@dataclass
+class Exploration:
+    """The state of the Explore page. ``clicking`` is the kind of evidence that a click sets."""
+
+    scenario: Scenario = field(default_factory=Scenario)
+    earlier: list[Scenario] = field(default_factory=list)
+    saved: dict[str, Scenario] = field(default_factory=dict)
+    clicking: str = "given"
+    panel: str = "Answers"
+    selected: str | None = None
+    focus: tuple[str, str] = ("", "")
+    highlight: str = "blanket"
+    narrow: bool | None = None
+    samplers: list[str] = field(default_factory=lambda: ["likelihood_weighting"])
+    n_samples: int = 10_000
+    seed: int = 0
+
+    def set(self, scenario: Scenario) -> None:
+        if scenario != self.scenario:
+            self.earlier = [*self.earlier[-99:], self.scenario]
+            self.scenario = scenario
+
+    def undo(self) -> None:
+        if self.earlier:
+            self.scenario = self.earlier.pop()
+
+    def save(self, name: str) -> None:
+        self.saved[name.strip() or ", ".join(self.scenario.labels().values()) or "No evidence"] = (
+            self.scenario
+        )
+
+
+@dataclass
+class Choices:
+    """What the user chose for the table that is loaded."""
+
+    targets: list[str] = field(default_factory=list)
+    required: list[Arc] = field(default_factory=list)
+    forbidden: list[Arc] = field(default_factory=list)
+    first: list[str] = field(default_factory=list)
+    last: list[str] = field(default_factory=list)
+    show_confidence: bool = False
+    whole_however_wide: bool = False
+    keep: list[str] = field(default_factory=list)
+    use_origin: bool = False
+    exploration: Exploration = field(default_factory=Exploration)
+
+
+@dataclass
+class Experiment:
+    """The set-up of the Known truth view. ``source`` is a sample's name, "random" or "imported"."""
+
+    source: str = "random"
+    imported: bl.Network | None = None
+    n_nodes: int = 15
+    n_arcs: int = 20
+    targets: list[str] = field(default_factory=list)
+    rows: int = 1000
+    seed: int = 0
+    use_d_separation: bool = False

@@ -1,0 +1,250 @@
+"""The panels beside the graph. Only the open one is computed."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import streamlit as st
+
+import bayeslab as bl
+from bayeslab.evaluation.information import undecided_directions
+from bayeslab.inference.junction_tree import junction_tree
+from bayeslab.inference.queries import SAMPLERS
+from bayeslab.ui.explore import graph
+from bayeslab.ui.explore.question import Question
+from bayeslab.ui.text import plain
+from bayeslab.ui.widgets import bound, chips
+from bayeslab.views import charts, explanations
+from bayeslab.views.charts import ANSWER_NAMES
+
+_MOST_CELLS_FOR_INTERVALS = 200_000  # each of their hundreds of draws passes through the whole tree
+_MOST_ROWS_OF_A_TABLE = 5000
+
+
+def show(question: Question) -> None:
+    network, scenario = question.network, question.scenario
+    if scenario.do and network.is_learned:
+        st.warning(plain(explanations.causal_caveat(undecided_directions(network, scenario.do))))
+    if not network.targets and question.choices.panel != "Node":
+        _variable_picker(question, "The answers are about")
+    try:
+        PANELS[question.choices.panel](question)
+    except bl.TooLargeError:
+        st.info(
+            "This needs exact answers, for which the network is too large. Answers and Samplers still work."
+        )
+
+
+def _answers(question: Question) -> None:
+    network, targets, evidence = question.network, question.targets, question.evidence
+    comparison, credible = question.comparison(), {}
+    with suppress(bl.TooLargeError):
+        if network.is_learned:
+            for rows in bl.unseen_rows(network, targets, **evidence)[:2]:
+                st.warning(plain(explanations.leaning(rows)))
+            if junction_tree(network).n_cells <= _MOST_CELLS_FOR_INTERVALS:
+                credible = bl.credible_intervals(network, targets, **evidence)
+    if len(comparison.table):
+        st.altair_chart(
+            charts.posterior_chart(comparison, credible),
+            alt="Each target's posterior, by each method",
+        )
+    _best_combination(question)
+    chance = None
+    with suppress(bl.TooLargeError):
+        if question.scenario.given and not question.scenario.likelihood:
+            chance = bl.evidence_probability(network, **evidence)
+    st.caption(
+        explanations.chart_caption(comparison, bool(credible), bool(question.scenario.do), chance)
+    )
+    _notes(question)
+
+
+def _best_combination(question: Question) -> None:
+    exact = {
+        name: answer
+        for (name, method), answer in question.comparison().estimates.items()
+        if method == "exact"
+    }
+    with suppress(bl.TooLargeError):
+        if len(exact) > 1:
+            joint = bl.most_probable(question.network, list(exact), **question.evidence)
+            own = {name: answer.posterior.idxmax() for name, answer in exact.items()}
+            say = st.caption if own == joint.states else st.info
+            say(plain(explanations.best_combination(joint, own)))
+
+
+def _why(question: Question) -> None:
+    target, state = _focus(question)
+    weights = bl.finding_weights(
+        question.network, target, state, data=question.data, **question.evidence
+    )
+    if not weights:
+        st.info("Set two or more findings, to see which of them naive Bayes weighs wrongly.")
+        return
+    table = question.comparison().table.set_index(["target", "state", "method"])["probability"]
+    exact, naive = (
+        table.get((target, state, method), float("nan")) for method in ("exact", "naive_bayes")
+    )
+    st.markdown(f"The network says **{exact:.1%}**, and naive Bayes **{naive:.1%}**.")
+    st.altair_chart(
+        charts.weights_chart(weights, question.scenario.labels()), alt="Each finding's weight"
+    )
+    for sentence in explanations.why_they_differ(weights):
+        st.markdown(plain(sentence))
+
+
+def _samplers(question: Question) -> None:
+    choices = question.choices
+    st.pills(
+        "Samplers",
+        list(SAMPLERS),
+        selection_mode="multi",
+        format_func=ANSWER_NAMES.__getitem__,
+        label_visibility="collapsed",
+        wrap=True,
+        **bound(choices, "samplers"),
+    )
+    target, state = _focus(question)
+    comparison = question.comparison()
+    own = {m: e for (name, m), e in comparison.estimates.items() if name == target and m != "exact"}
+    if own:
+        st.altair_chart(
+            charts.convergence_chart(comparison, target, state),
+            alt="Each sampler closing in on the exact line",
+        )
+        lines = [explanations.sampler_summary(ANSWER_NAMES[m], e, state) for m, e in own.items()]
+        st.caption(
+            "  \n".join(["The dashed line is exact, and the bands are 95% intervals.", *lines])
+        )
+    _notes(question)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.select_slider(
+            "Samples",
+            [100, 300, 1000, 3000, 10_000, 30_000, 100_000],
+            format_func="{:,}".format,
+            **bound(choices, "n_samples"),
+        )
+        st.button("Draw again", on_click=setattr, args=(choices, "seed", choices.seed + 1))
+
+
+def _next(question: Question) -> None:
+    gains = bl.information_gains(question.network, question.targets, **question.evidence)
+    gains = gains[gains.sum(axis=1) > 1e-9].head(12)
+    if gains.empty:
+        st.info("No other variable in the network can tell anything more about the targets.")
+        return
+    st.markdown(plain(f"Observe {gains.index[0]!r} next: it is expected to tell most."))
+    st.altair_chart(
+        charts.information_chart(gains), alt="What each variable would tell about the targets"
+    )
+    if question.data and question.network.left_out:
+        st.caption("Columns that were left out are not ranked until you bring them in.")
+
+
+def _node(question: Question) -> None:
+    choices, network = question.choices, question.network
+    _variable_picker(question, "Variable")
+    st.radio(
+        "Highlight",
+        list(graph.HIGHLIGHTS),
+        format_func=graph.HIGHLIGHTS.__getitem__,
+        **bound(choices, "highlight"),
+    )
+    choices.narrow = graph.is_narrowed(question)
+    st.toggle("Show only its neighbourhood", **bound(choices, "narrow"))
+    table = network.cpt(question.selected)[:_MOST_ROWS_OF_A_TABLE]
+    st.caption("Its table, in percent")
+    shown = (
+        (100 * table)
+        .round(1)
+        .add_prefix("= ")
+        .reset_index(drop=not network.nodes[question.selected].parents, allow_duplicates=True)
+    )
+    st.dataframe(shown, hide_index=True, row_height=26, height=min(270, 38 + 26 * len(shown)))
+
+
+def _scenarios(question: Question) -> None:
+    choices, network = question.choices, question.network
+    saved = choices.saved
+    with st.form("scenario", border=False, clear_on_submit=True), st.container(horizontal=True):
+        st.text_input(
+            "Name",
+            key="scenario-name",
+            placeholder="Name this evidence",
+            label_visibility="collapsed",
+        )
+        st.form_submit_button(
+            "Save", on_click=lambda: choices.save(st.session_state["scenario-name"])
+        )
+    if not saved:
+        st.info("Save the evidence under a name, change it, and compare the two here.")
+        return
+    posteriors = {}
+    for name, scenario in (saved | {"(now)": question.scenario}).items():
+        if scenario.held_by(network) != scenario:
+            st.warning(
+                plain(f"{name!r} has evidence that this network cannot hold, so it is not shown.")
+            )
+            continue
+        with suppress(bl.ImpossibleEvidenceError):
+            posteriors[name] = {
+                t: bl.query(network, t, **scenario.arguments) for t in question.targets
+            }
+    st.altair_chart(
+        charts.scenario_chart(posteriors), alt="Each target's exact posterior, in each scenario"
+    )
+    with st.container(horizontal=True):
+        for i, (name, scenario) in enumerate(saved.items()):
+            st.button(
+                plain(f"Open {name}"),
+                key=f"open-{i}",
+                on_click=choices.set,
+                args=(scenario,),
+                help=plain(", ".join(scenario.labels().values())),
+            )
+    chips(
+        "Saved",
+        {name: name for name in saved},
+        on_keep=lambda kept: setattr(choices, "saved", {name: saved[name] for name in kept}),
+    )
+
+
+def _variable_picker(question: Question, label: str) -> None:
+    question.choices.selected = question.selected
+    st.selectbox(label, list(question.network.nodes), **bound(question.choices, "selected"))
+
+
+def _focus(question: Question) -> tuple[str, str]:
+    """One state of one target: at first the rarer, which is usually the one of interest."""
+    choices, nodes = question.choices, question.network.nodes
+    options = [
+        (target, state) for target in question.targets for state in nodes[target].variable.states
+    ]
+    if choices.focus not in options:
+        first = nodes[question.targets[0]]
+        states = first.variable.states
+        overall = first.table.reshape(-1, len(states)).mean(axis=0)
+        choices.focus = first.name, "yes" if "yes" in states else states[overall.argmin()]
+    st.selectbox(
+        "About",
+        options,
+        format_func=" = ".join,
+        label_visibility="collapsed",
+        **bound(choices, "focus"),
+    )
+    return choices.focus
+
+
+def _notes(question: Question) -> None:
+    for method, note in dict(reversed(question.comparison().notes)).items():
+        st.warning(plain(f"{ANSWER_NAMES[method]}: {note}"))
+
+
+PANELS: dict[str, Callable[[Question], None]] = {
+    "Answers": _answers,
+    "Why": _why,
+    "Samplers": _samplers,
+    "Next": _next,
+    "Node": _node,
+    "Scenarios": _scenarios,
+}
