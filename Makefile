@@ -7,7 +7,7 @@ run: .venv/installed
 	$(BIN)/bayeslab
 
 test: .venv/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4
 
 check: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from bayeslab.errors import BayesLabError
 from bayeslab.ui import component
 from bayeslab.ui.explore import evidence, graph, network, panels
 from bayeslab.ui.explore.question import Question
@@ -17,9 +18,8 @@ with st.container(key="aside"):
 bar = st.container(horizontal=True, vertical_alignment="center")
 left, right = st.columns([2.1, 1], gap="medium")
 
-# The graph goes first, so that its bars move before anything else is computed.
 with left:
-    trouble = graph.show(question)
+    graph.show(question)
 with bar:
     evidence.bar(question)
     network.left_out(question)
@@ -35,7 +35,9 @@ with right:
         **bound(question.choices, "panel"),
     )
     with st.container(key="panel"):
-        if trouble:
+        try:
+            question.beliefs()
+        except BayesLabError as trouble:
             evidence.trouble(question, trouble)
         else:
             panels.show(question)

@@ -24,15 +24,21 @@ def bound(owner: object, attribute: str) -> dict[str, Any]:
 def chips(
     label: str, labels: Mapping[T, str], on_keep: Callable[[list[T]], object], **options: Any
 ) -> None:
-    """Items that the user can only remove. ``on_keep`` gets those that are left."""
-    texts = list(dict.fromkeys(labels.values()))
-    # A new widget for each list: the browser may still hold the last list, and send it as a removal.
-    key = f"{label.lower().replace(' ', '-')}-{hash(tuple(texts))}"
+    """Items that a click removes. ``on_keep`` gets those that are left."""
+    key = f"chips-{label.lower().replace(' ', '-')}"
 
     def remove() -> None:
-        on_keep([item for item, text in labels.items() if text in st.session_state[key]])
+        clicked, st.session_state[key] = st.session_state[key], None
+        on_keep([item for item, text in labels.items() if text != clicked])
 
-    st.multiselect(label, texts, default=texts, key=key, on_change=remove, **options)
+    st.pills(
+        label,
+        list(dict.fromkeys(labels.values())),
+        format_func=lambda text: f"{plain(text)} ✕",
+        key=key,
+        on_change=remove,
+        **options,
+    )
 
 
 def upload(label: str, take: Callable[[IO[bytes]], None], kept: str = "") -> None:

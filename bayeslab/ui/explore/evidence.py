@@ -27,14 +27,17 @@ def bar(question: Question) -> None:
         "given": "Click a state to set evidence, and again to clear it",
         "do": "Click a state to force it from outside, whatever its causes",
     }
-    chips(
-        "Evidence",
-        scenario.labels(),
-        on_keep=lambda kept: choices.set(scenario.only(kept)),
-        placeholder=hints[choices.clicking],
-        label_visibility="collapsed",
-        wrap=False,
-    )
+    if labels := scenario.labels():
+        chips(
+            "Evidence",
+            labels,
+            on_keep=lambda kept: choices.set(scenario.only(kept)),
+            label_visibility="collapsed",
+            width="stretch",
+            wrap=False,
+        )
+    else:
+        st.caption(hints[choices.clicking], width="stretch")
     st.button("Undo", icon=":material/undo:", on_click=choices.undo, disabled=not choices.earlier)
     entry = st.popover("Enter", icon=":material/keyboard:", key="enter", on_change="rerun")
     if entry.open:

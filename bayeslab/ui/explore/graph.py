@@ -1,6 +1,9 @@
 """The network with its belief bars."""
 
+from contextlib import suppress
 from typing import Any
+
+import streamlit as st
 
 import bayeslab as bl
 from bayeslab.evaluation.information import can_tell_about, within_reach
@@ -23,8 +26,11 @@ def is_narrowed(question: Question) -> bool:
     return len(question.network.nodes) > _READABLE if narrow is None else narrow
 
 
-def show(question: Question) -> bl.BayesLabError | None:
-    """Returns the reason if there are no beliefs to show."""
+@st.fragment
+def show(question: Question) -> None:
+    """A click reruns this alone. Once the bars are painted, the browser asks for the rest."""
+    if st.session_state.pop("bars painted", False):
+        st.rerun()
     workspace, network, choices = question.workspace, question.network, question.choices
     scenario, shown = question.scenario, _shown(question)
     picture = component.picture(
@@ -34,13 +40,12 @@ def show(question: Question) -> bl.BayesLabError | None:
         lambda: {"graph": belief_graph(network, shown), "clicks": 0},
     )
     priors, _ = workspace.remember("priors", network, lambda: beliefs_in(network, Scenario()))
-    beliefs, method, trouble = None, "", None
-    try:
-        beliefs, method = workspace.remember(
-            "beliefs", (network, repr(scenario)), lambda: beliefs_in(network, scenario)
-        )
-    except bl.BayesLabError as error:
-        trouble = error
+    beliefs, method = None, ""
+    with suppress(bl.BayesLabError):  # the panel tells of it
+        beliefs, method = question.beliefs()
+
+    def catch_up(_: Any) -> None:
+        st.session_state["bars painted"] = True
 
     def take_clicks(clicks: Any) -> None:
         for number, name, state in clicks:
@@ -52,6 +57,7 @@ def show(question: Question) -> bl.BayesLabError | None:
         choices.selected = selection["name"]
         if network.targets:
             choices.panel = "Node"
+        catch_up(selection)
 
     names, lit = [node["name"] for node in picture["graph"]["nodes"]], _lit(question)
     states, fixed = network.states, {**scenario.given, **scenario.do}
@@ -66,8 +72,7 @@ def show(question: Question) -> bl.BayesLabError | None:
         "selected": names.index(question.selected) if marks_selection else -1,
         "method": method,
     }
-    component.show(picture | moment, clicks=take_clicks, selection=take_selection)
-    return trouble
+    component.show(picture | moment, clicks=take_clicks, selection=take_selection, painted=catch_up)
 
 
 def _shown(question: Question) -> frozenset[str]:

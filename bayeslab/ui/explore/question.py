@@ -9,6 +9,7 @@ from bayeslab.evaluation.comparison import Comparison
 from bayeslab.evaluation.scenario import Scenario
 from bayeslab.ui.choices import Exploration
 from bayeslab.ui.workspace import Workspace
+from bayeslab.views.beliefs import Beliefs, beliefs_in
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,12 @@ class Question:
             "n_samples": choices.n_samples,
             "seed": choices.seed,
         }
+
+    def beliefs(self) -> tuple[Beliefs, str]:
+        network, scenario = self.network, self.scenario
+        return self.workspace.remember(
+            "beliefs", (network, repr(scenario)), lambda: beliefs_in(network, scenario)
+        )
 
     def comparison(self) -> Comparison:
         arguments = self.evidence | self.sampling

@@ -60,7 +60,9 @@ class Beliefs {
   }
 
   update(data) {
+    const waited = this.unanswered.length;
     this.unanswered = this.unanswered.filter(([click]) => click > data.clicks);
+    if (waited && !this.unanswered.length) afterPaint(() => this.send("painted", Date.now()));
     if (!this.unanswered.length) [this.clicks, this.evidence] = [data.clicks, [...data.evidence]];
     this.kinds = data.kinds;
     this.dimmed = data.dimmed;

@@ -45,3 +45,5 @@ function legend(entries) {
 }
 
 const formatCount = (count) => count.toLocaleString("en");
+
+const afterPaint = (then) => requestAnimationFrame(() => setTimeout(then, 10));

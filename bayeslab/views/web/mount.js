@@ -15,7 +15,7 @@ function mount(parent, data, send = () => {}) {
     unmount();
     const root = element("div", { class: `view ${data.view}` });
     parent.append(root);
-    mounted.set(parent, { id: data.id, root, view: new VIEWS[data.view](root, data, (...message) => mounted.get(parent).send(...message)) });
+    mounted.set(parent, { id: data.id, root, view: new VIEWS[data.view](root, data, (...message) => mounted.get(parent)?.send(...message)) });
   }
   mounted.get(parent).send = send;
   mounted.get(parent).view.update(data);
