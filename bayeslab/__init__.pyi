@@ -1,4 +1,13 @@
+from .classifiers.averaged import AveragedBNC as AveragedBNC
+from .classifiers.gmbnc import GMBNC as GMBNC
+from .classifiers.mbc import MBC as MBC
 from .classifiers.naive_bayes import NaiveBayes as NaiveBayes
+from .classifiers.one_dependence import AODE as AODE
+from .classifiers.one_dependence import SPODE as SPODE
+from .classifiers.one_dependence import TAN as TAN
+from .classifiers.storage import load_model as load_model
+from .classifiers.storage import save_model as save_model
+from .data.binning import Binning as Binning
 from .data.dataset import encode_table as encode_table
 from .data.tables import TableReport as TableReport
 from .data.tables import inspect_table as inspect_table
@@ -7,10 +16,12 @@ from .errors import BayesLabError as BayesLabError
 from .errors import BayesLabWarning as BayesLabWarning
 from .errors import ImpossibleEvidenceError as ImpossibleEvidenceError
 from .errors import TooLargeError as TooLargeError
+from .errors import collected_warnings as collected_warnings
 from .evaluation.bootstrap import bootstrap as bootstrap
 from .evaluation.certainty import credible_intervals as credible_intervals
 from .evaluation.certainty import unseen_rows as unseen_rows
 from .evaluation.comparison import compare_posteriors as compare_posteriors
+from .evaluation.cross_validation import evaluate as evaluate
 from .evaluation.edges import contingency as contingency
 from .evaluation.edges import edge_history as edge_history
 from .evaluation.information import can_tell_about as can_tell_about
@@ -18,6 +29,7 @@ from .evaluation.information import information_gains as information_gains
 from .evaluation.information import undecided_directions as undecided_directions
 from .evaluation.information import within_reach as within_reach
 from .evaluation.race import race as race
+from .evaluation.scoreboard import Evaluation as Evaluation
 from .evaluation.truth import judge as judge
 from .evaluation.weights import finding_weights as finding_weights
 from .formats.networks import read_network as read_network

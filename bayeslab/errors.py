@@ -2,7 +2,9 @@
 
 import difflib
 import warnings
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from numbers import Integral
 from typing import TypeVar
 
@@ -33,8 +35,34 @@ class BayesLabWarning(UserWarning):
     """Something the user should know, but can go on from."""
 
 
+_collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)
+
+
 def warn(message: str) -> None:
-    warnings.warn(message, BayesLabWarning, stacklevel=3)
+    if (messages := _collected.get()) is None:
+        warnings.warn(message, BayesLabWarning, stacklevel=3)
+    elif message not in messages:
+        messages.append(message)
+
+
+@contextmanager
+def collected_warnings() -> Iterator[list[str]]:
+    """Gather this thread's ``BayesLabWarning`` messages, which ``warnings`` cannot do by thread."""
+    messages: list[str] = []
+    token = _collected.set(messages)
+    try:
+        yield messages
+    finally:
+        _collected.reset(token)
+
+
+@contextmanager
+def naming_the_file(name: str) -> Iterator[None]:
+    try:
+        yield
+    except BayesLabError as error:
+        error.args = (f"{name!r} cannot be read. {error}",)
+        raise
 
 
 def listing(values: Iterable[object], most: int = 10) -> str:

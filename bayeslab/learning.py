@@ -8,12 +8,13 @@ from typing import Any
 
 import pandas as pd
 
-from bayeslab.data.columns import DEFAULT_BINS, Bins
+from bayeslab.data.binning import DEFAULT_BINS, Bins
 from bayeslab.data.dataset import Dataset, as_dataset, prepare
 from bayeslab.errors import TooLargeError, choose, warn
 from bayeslab.model.graph import Graph, pair
 from bayeslab.model.network import MAX_TABLE_CELLS, Network
 from bayeslab.parameters import ESTIMATORS, fit_nodes
+from bayeslab.structure.events import Halted
 from bayeslab.structure.orientation import complete, equivalence_class
 from bayeslab.structure.refinement import Rescorer
 from bayeslab.structure.result import SearchResult
@@ -39,7 +40,7 @@ def learn_network(
     ``strength`` are as in ``fit_network``, and all other options as in ``learn_structure``.
     """
     choose("estimator", estimator, ESTIMATORS)
-    data = prepare(table, bins, missing)
+    data = prepare(table, bins, missing, targets)
     data.require(keep, "column to keep")
     search = learn_structure(data, targets, refine=refine, **search_options)
     return fit_search(data, search, keep=keep, estimator=estimator, strength=strength)
@@ -69,7 +70,8 @@ def fit_search(
         warn(
             f"{len(untestable):,} of the edges stand only because there were too few rows to test them."
         )
-    if not search.complete:
+    is_stopped = any(halt.reason == "stopped" for halt in search.trace.of_type(Halted))
+    if is_stopped or not (search.complete or search.is_rescored):
         warn("The search was cut short, so it may have kept edges that more tests would remove.")
     dag, open_edges = complete(search.graph), search.undirected
     if extra := set(data.require(keep, "column to keep")) - set(dag.nodes):

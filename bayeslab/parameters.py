@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
+from scipy.special import xlogy
 
-from bayeslab.data.columns import DEFAULT_BINS, Bins
+from bayeslab.data.binning import DEFAULT_BINS, Bins
 from bayeslab.data.dataset import Dataset, as_dataset
 from bayeslab.errors import BayesLabError, choose
-from bayeslab.model.factor import Floats, log
+from bayeslab.model.factor import Floats
 from bayeslab.model.graph import Arc, as_arcs
 from bayeslab.model.network import Network, Node
 
@@ -63,8 +64,10 @@ def fit_nodes(
 def _blend(counts: Floats, belief: Floats, rows: float) -> Floats:
     """A row with neither counts nor a prior takes the belief as it is."""
     totals = counts.sum(axis=-1, keepdims=True) + rows
+    if rows:
+        return (counts + rows * belief) / totals
     fallback = np.broadcast_to(belief, counts.shape).copy()
-    return np.divide(counts + rows * belief, totals, out=fallback, where=totals > 0)
+    return np.divide(counts, totals, out=fallback, where=totals > 0)
 
 
 def _uniform(counts: Floats) -> Floats:
@@ -94,8 +97,8 @@ def _shrinkage(counts: Floats, strength: float) -> Prior:
 
 
 def _log_likelihood(counts: Floats) -> float:
-    seen = counts > 0
-    return float(counts[seen] @ log(_blend(counts, _uniform(counts), 0.0)[seen]))
+    totals = counts.sum(axis=-1)
+    return float(xlogy(counts, counts).sum() - xlogy(totals, totals).sum())
 
 
 ESTIMATORS: dict[str, Callable[[Floats, float], Prior]] = {

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from bayeslab.ui import loading
+from bayeslab.ui.data import bins, loading
 from bayeslab.ui.shell import enter
 from bayeslab.ui.text import plain
 from bayeslab.ui.widgets import bound, next_step, show_refusal, target_picker, upload
@@ -34,8 +34,7 @@ with showing:
             width="stretch",
             anchors=False,
         )
-        with st.popover("Bins and blanks", icon=":material/tune:"):
-            st.slider("Bins for each column of numbers", 2, 10, **bound(workspace, "bins"))
+        with st.popover("Blanks", icon=":material/tune:"):
             st.radio(
                 "A blank cell",
                 list(MISSING),
@@ -44,7 +43,9 @@ with showing:
             )
     show_refusal()
     loading.reading_report(workspace)
-    columns, rows = st.tabs(["Columns", "First rows"])
+    columns, cuts, rows = st.tabs(["Columns", "Bins", "First rows"])
+    with cuts:
+        bins.editor(workspace)
     columns.dataframe(
         column_summary(workspace.columns(), workspace.choices.targets),
         hide_index=True,

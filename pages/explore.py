@@ -4,6 +4,7 @@ import streamlit as st
 
 from bayeslab.errors import BayesLabError
 from bayeslab.ui import component
+from bayeslab.ui.choices import LEARNED
 from bayeslab.ui.explore import evidence, graph, network, panels
 from bayeslab.ui.explore.question import Question
 from bayeslab.ui.shell import enter
@@ -11,7 +12,7 @@ from bayeslab.ui.widgets import ask_for_targets, bound
 
 workspace = enter()
 component.load_scripts()
-if not workspace.choices.use_origin:
+if workspace.choices.explored == LEARNED:
     ask_for_targets(workspace)
 with st.container(key="aside"):
     question = Question(workspace, workspace.network())

@@ -2,13 +2,12 @@
 
 import io
 import sys
-import warnings
 from collections.abc import Sequence
 
 import typer
 
 from bayeslab.cli.commands import commands
-from bayeslab.errors import BayesLabError, BayesLabWarning
+from bayeslab.errors import BayesLabError, collected_warnings
 
 USER_FAULT = 2
 
@@ -24,8 +23,7 @@ def run(arguments: Sequence[str]) -> int:
     """Run a command and return its exit status. A user's fault is one line on stderr."""
     if not arguments or (arguments[0].startswith("--") and arguments[0] != "--help"):
         arguments = ["app", *arguments]
-    with warnings.catch_warnings(record=True) as notes:
-        warnings.simplefilter("always", BayesLabWarning)
+    with collected_warnings() as notes:
         try:
             status = commands(arguments, prog_name="bayeslab", standalone_mode=False)
         except BayesLabError as error:
@@ -33,7 +31,7 @@ def run(arguments: Sequence[str]) -> int:
         except typer.TyperException as error:
             return _fail(f"{error.format_message()} See bayeslab {arguments[0]} --help.")
     for note in notes:
-        print(f"note: {note.message}", file=sys.stderr)
+        print(f"note: {note}", file=sys.stderr)
     return status or 0
 
 

@@ -1,27 +1,24 @@
 """What learning makes of a column: a variable and a code for each row, or a reason to pass it by."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from numbers import Real
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from bayeslab.data.binning import binned, quantile_cuts
+from bayeslab.data.binning import MAX_STATES, Binning, Bins, binned
 from bayeslab.data.state_order import in_natural_order
-from bayeslab.errors import BayesLabError, suggestion, whole_number
+from bayeslab.errors import BayesLabError, suggestion
+from bayeslab.model.factor import Integers
 from bayeslab.model.variable import Variable, state_name
 
 Codes = NDArray[np.uint8]
-Bins = int | Mapping[str, int | Sequence[float]]
 Kind = Literal["category", "number", "id", "text", "date", "constant", "empty"]
 
 BLANK = 255  # the code of a missing cell
-MAX_STATES = 100
-DEFAULT_BINS = 4
 _MAX_WHOLE_NUMBER_STATES = 10  # up to this many whole numbers are codes or counts, and stay apart
 _DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{2,4}\b")
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|key|index|no|nr))$|[a-z](Id|ID)$")
@@ -46,20 +43,25 @@ class Column:
         return f"{self.name} ({self.kind}, {self.missing_share:.0%} blank): {use}"
 
 
-def profile_table(table: pd.DataFrame, bins: Bins) -> Iterator[tuple[Column, Codes | None]]:
-    """``bins`` is a number of bins, or maps column names to their own number or cut points."""
-    names = [str(name) for name in table.columns]
-    own = dict(bins) if isinstance(bins, Mapping) else {}
-    for name in own.keys() - set(names):
+def profile_table(
+    table: pd.DataFrame, bins: Bins, labels: pd.DataFrame | None = None
+) -> Iterator[tuple[Column, Codes | None]]:
+    """Supervised binning goes by the ``labels``. They may be columns of the table too."""
+    names, binning = [str(name) for name in table.columns], Binning.of(bins)
+    for name in binning.columns.keys() - set(names):
         raise BayesLabError(f"bins names the unknown column {name!r}. {suggestion(name, names)}")
-    default = DEFAULT_BINS if isinstance(bins, Mapping) else _bin_count("bins", bins)
+    targets = {}
+    if labels is not None and "mdl" in map(str, (binning.method, *binning.columns.values())):
+        for name, values in labels.items():
+            if (codes := _profile(str(name), values, binning, [])[1]) is not None:
+                targets[str(name)] = codes.view(np.int8)
     for name, (_, values) in zip(names, table.items(), strict=True):
-        yield _profile(name, values, own.get(name), default)
+        yield _profile(name, values, binning, [] if name in targets else list(targets.values()))
 
 
 def encode(variable: Variable, values: pd.Series) -> Codes:
     """Each value's state, or ``BLANK`` where it is missing or means none of the states."""
-    if variable.cuts and _holds_numbers(values):
+    if variable.cuts and holds_numbers(values):
         numbers = values.to_numpy(float, na_value=np.nan)
         codes = np.searchsorted(variable.cuts, numbers, side="right")
         return np.where(np.isnan(numbers), BLANK, codes).astype(np.uint8)
@@ -68,22 +70,24 @@ def encode(variable: Variable, values: pd.Series) -> Codes:
 
 
 def _profile(
-    name: str, values: pd.Series, own_bins: int | Sequence[float] | None, bins: int
+    name: str, values: pd.Series, binning: Binning, classes: Sequence[Integers]
 ) -> tuple[Column, Codes | None]:
+    asked_for = name in binning.columns
     rows, distinct = _distinct(values)
     filled = np.count_nonzero(rows >= 0)
     missing_share = 1 - int(filled) / len(rows)
-    if aside := _why_set_aside(name, values, distinct, int(filled), asked_for=own_bins is not None):
+    if aside := _why_set_aside(name, values, distinct, int(filled), asked_for):
         return Column(name, aside[0], missing_share, reason=aside[1]), None
 
-    if _holds_numbers(values):
+    if holds_numbers(values):
         numbers = distinct.to_numpy(float)
         few = _MAX_WHOLE_NUMBER_STATES if (numbers == np.round(numbers)).all() else 0
-        if own_bins is not None or len(distinct) > max(bins, few):
-            variable = _binned(name, values, bins if own_bins is None else own_bins)
+        if asked_for or len(distinct) > max(binning.count, few):
+            cuts = binning.cuts(name, values.to_numpy(float, na_value=np.nan), classes)
+            variable = binned(name, cuts or [0.0])
             return Column(name, "number", missing_share, variable), encode(variable, values)
         distinct_in_order = [state_name(value) for value in distinct.sort_values().to_numpy()]
-    elif own_bins is not None:
+    elif asked_for:
         raise BayesLabError(f"bins names {name!r}, which does not hold numbers. Leave it out.")
     elif isinstance(values.dtype, pd.CategoricalDtype):
         distinct_in_order = [state_name(value) for value in distinct]
@@ -106,7 +110,7 @@ def _why_set_aside(
     ):
         return "date", "it holds dates or times"
     nearly_unique = filled > _MAX_WHOLE_NUMBER_STATES and len(distinct) > 0.9 * filled
-    if _holds_numbers(values):
+    if holds_numbers(values):
         if nearly_unique and not asked_for and _numbers_the_rows(name, distinct, filled):
             return "id", "it numbers the rows"
         return None
@@ -136,26 +140,7 @@ def _numbers_the_rows(name: str, distinct: pd.Index, filled: int) -> bool:
     return bool(is_a_run or _ID_NAME.search(name))
 
 
-def _binned(name: str, values: pd.Series, bins: int | Sequence[float]) -> Variable:
-    if isinstance(bins, Real | str):
-        numbers = values.to_numpy(float, na_value=np.nan)
-        cuts = quantile_cuts(numbers, _bin_count(f"bins for {name!r}", bins))
-        return binned(name, cuts or [0.0])
-    points = list(np.ravel(bins))
-    if not 0 < len(points) < MAX_STATES or not all(isinstance(point, Real) for point in points):
-        raise BayesLabError(
-            f"bins for {name!r} is {bins!r}. Give a number of bins, or a list of cut points."
-        )
-    return binned(name, points)
-
-
-def _bin_count(what: str, bins: object) -> int:
-    if (count := whole_number(what, bins, least=2)) > MAX_STATES:
-        raise BayesLabError(f"{what} is {bins!r}. Give at most {MAX_STATES}.")
-    return count
-
-
-def _holds_numbers(values: pd.Series) -> bool:
+def holds_numbers(values: pd.Series) -> bool:
     if values.dtype == object:
         kinds = ("integer", "floating", "mixed-integer-float", "decimal")
         return pd.api.types.infer_dtype(values, skipna=True) in kinds

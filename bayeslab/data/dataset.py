@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from bayeslab.data import counting
-from bayeslab.data.columns import BLANK, DEFAULT_BINS, Bins, Codes, profile_table
+from bayeslab.data.binning import DEFAULT_BINS, Bins
+from bayeslab.data.columns import BLANK, Codes, profile_table
 from bayeslab.errors import (
     BayesLabError,
     TooLargeError,
@@ -106,16 +107,21 @@ class Dataset:
 
 
 def encode_table(
-    table: pd.DataFrame, *, bins: Bins = DEFAULT_BINS, missing: str = "available"
+    table: pd.DataFrame,
+    targets: Sequence[str] | None = None,
+    *,
+    bins: Bins = DEFAULT_BINS,
+    missing: str = "available",
 ) -> Dataset:
     """Bin and encode a table, setting aside the columns that nothing can be learned from.
 
     ``missing`` is ``"available"`` (each count uses the rows complete for it), ``"state"`` (blank is
-    a state of its own) or ``"drop"`` (rows with a blank are left out).
+    a state of its own) or ``"drop"`` (rows with a blank are left out). ``targets`` matter only to
+    supervised binning.
     """
     treat_blanks = choose("way to treat missing cells called", missing, _MISSING)
     check_shape(table)
-    profiles = list(profile_table(table, bins))
+    profiles = list(profile_table(table, bins, named_columns(table, targets)))
     variables = [column.variable for column, _ in profiles if column.variable]
     aside = {column.name: column.reason for column, _ in profiles if not column.variable}
     if not variables:
@@ -126,26 +132,41 @@ def encode_table(
 
 
 def as_dataset(
-    table: pd.DataFrame | Dataset, bins: Bins = DEFAULT_BINS, missing: str = "available"
+    table: pd.DataFrame | Dataset,
+    bins: Bins = DEFAULT_BINS,
+    missing: str = "available",
+    targets: Sequence[str] | None = None,
 ) -> Dataset:
     """A table encoded, with a warning of what is set aside. A dataset is already, and stays as it is."""
     if isinstance(table, Dataset):
         return table
-    data = encode_table(table, bins=bins, missing=missing)
-    if data.set_aside:
-        warn(_set_aside(data.set_aside))
+    data = encode_table(table, targets, bins=bins, missing=missing)
+    tell_set_aside(data.set_aside)
     return data
 
 
-def prepare(table: pd.DataFrame | Dataset, bins: Bins, missing: str) -> Dataset:
+def tell_set_aside(reasons: Mapping[str, str]) -> None:
+    if reasons:
+        warn(_set_aside(reasons))
+
+
+def prepare(
+    table: pd.DataFrame | Dataset, bins: Bins, missing: str, targets: Sequence[str] | None = None
+) -> Dataset:
     """The dataset for a search, which needs two variables."""
-    data = as_dataset(table, bins, missing)
+    data = as_dataset(table, bins, missing, targets)
     if len(data.variables) < 2:
         raise BayesLabError(
             f"The table has one usable column, {listing(data.variables)}, and a network needs two "
             f"or more. Add the columns to predict it from. {_set_aside(data.set_aside)}".strip()
         )
     return data
+
+
+def named_columns(table: pd.DataFrame, names: Sequence[str] | None) -> pd.DataFrame:
+    """Those of the names that the table has, in its own order."""
+    wanted = distinct_names(names)
+    return table.iloc[:, [i for i, name in enumerate(table.columns) if str(name) in wanted]]
 
 
 def check_shape(table: pd.DataFrame) -> None:

@@ -6,8 +6,9 @@ from typing import Any, Literal
 
 import pandas as pd
 
+from bayeslab.data.binning import DEFAULT_BINS, Bins
 from bayeslab.data.cells import interpret
-from bayeslab.data.columns import DEFAULT_BINS, Bins, Column, profile_table
+from bayeslab.data.columns import Column, profile_table
 from bayeslab.data.delimited import split
 from bayeslab.data.files import Source, read_text
 from bayeslab.errors import BayesLabError, distinct_names, warn

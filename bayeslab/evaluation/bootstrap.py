@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 
-from bayeslab.data.columns import DEFAULT_BINS, Bins
+from bayeslab.data.binning import DEFAULT_BINS, Bins
 from bayeslab.data.dataset import Dataset, prepare
 from bayeslab.errors import whole_number
 from bayeslab.model.graph import Arc, Graph, Pair
@@ -50,7 +50,7 @@ def bootstrap(
 
     ``on_progress`` is called after each resample; if it returns True, those so far are reported.
     """
-    data, seed = prepare(table, bins, missing), whole_number("seed", seed, least=0)
+    data, seed = prepare(table, bins, missing, targets), whole_number("seed", seed, least=0)
     draws = np.random.SeedSequence(seed).spawn(whole_number("n_resamples", n_resamples, least=1))
     searches = (delayed(_search_again)(data, targets, draw, seed, options) for draw in draws)
     edges: Counter[Pair] = Counter()

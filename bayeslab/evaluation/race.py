@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from bayeslab.data.columns import DEFAULT_BINS, Bins
+from bayeslab.data.binning import DEFAULT_BINS, Bins
 from bayeslab.data.dataset import Dataset, prepare
 from bayeslab.errors import distinct_names
 from bayeslab.model.graph import Pair, pair
@@ -68,7 +68,7 @@ def race(
     **options: Any,
 ) -> Race:
     """Run each method with the same ``options``, which are those of ``learn_structure``."""
-    data = table if isinstance(table, Network) else prepare(table, bins, missing)
+    data = table if isinstance(table, Network) else prepare(table, bins, missing, targets)
     learn_structure(data, targets, max_tests=1)  # so that the first runner does not pay to set up
     searches, seconds = {}, {}
     for method in distinct_names(methods):

@@ -6,6 +6,7 @@ from typing import Any
 
 from bayeslab.inference.evidence import Evidence
 from bayeslab.model.network import Network
+from bayeslab.model.variable import is_unobserved
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,13 @@ class Scenario:
     given: Mapping[str, str] = field(default_factory=dict)
     likelihood: Mapping[str, Sequence[float]] = field(default_factory=dict)
     do: Mapping[str, str] = field(default_factory=dict)
+
+    @staticmethod
+    def of_row(network: Network, row: Mapping[str, object]) -> "Scenario":
+        """The cells of a table's row that name a state in the network, as findings."""
+        variables = (node.variable for name, node in network.nodes.items() if name in row)
+        found = {v: v.find(row[v.name]) for v in variables if not is_unobserved(row[v.name])}
+        return Scenario({v.name: v.states[i] for v, i in found.items() if i is not None})
 
     @property
     def arguments(self) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from bayeslab.data.files import Source, read_text, write_text
-from bayeslab.errors import BayesLabError, listing
+from bayeslab.errors import BayesLabError, listing, naming_the_file
 from bayeslab.formats import bif, native
 from bayeslab.model.network import Network
 
@@ -16,15 +16,16 @@ _REMEDY = "Give a network as BIF, or as the JSON that bayeslab saves."
 def read_network(source: Source) -> Network:
     """Read a network from a path or a file object, gzipped or not."""
     file = read_text(source, _REMEDY)
+    with naming_the_file(file.name):
+        return parse_network(file.text)
+
+
+def parse_network(text: str) -> Network:
     for reader in _READERS:
-        if reader.looks_like(file.text):
-            try:
-                return reader.read(file.text)
-            except BayesLabError as error:
-                error.args = (f"{file.name!r} cannot be read. {error}",)
-                raise
-    start = file.text.strip().splitlines()[0][:40]
-    raise BayesLabError(f"{file.name!r} is not a network: it starts with {start!r}. {_REMEDY}")
+        if reader.looks_like(text):
+            return reader.read(text)
+    start = text.strip().splitlines()[0][:40]
+    raise BayesLabError(f"It is not a network: it starts with {start!r}. {_REMEDY}")
 
 
 def write_network(network: Network, path: str | os.PathLike[str]) -> None:

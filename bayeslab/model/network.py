@@ -113,6 +113,11 @@ class Network:
         """Whether there are counts behind its tables."""
         return any(node.counts is not None for node in self._nodes.values())
 
+    @property
+    def n_parameters(self) -> int:
+        """How many of the tables' numbers are free."""
+        return sum(n.table.size - n.table.size // n.variable.size for n in self._nodes.values())
+
     def node(self, name: str, role: str = "variable") -> Node:
         if isinstance(name, str) and name in self._nodes:
             return self._nodes[name]

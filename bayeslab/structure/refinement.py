@@ -10,7 +10,7 @@ from bayeslab.structure.imputation import impute
 from bayeslab.structure.knowledge import Knowledge
 from bayeslab.structure.order_search import Improvement, OrderSearch
 from bayeslab.structure.orientation import complete, equivalence_class
-from bayeslab.structure.scores import Score
+from bayeslab.structure.scores import SCORES, Score
 from bayeslab.structure.skeleton import Limits, Progress
 
 
@@ -64,7 +64,7 @@ class Rescorer:
         return Graph(tuple(sorted(nodes)), part.arcs, part.undirected)
 
     def _search(self, data: Dataset, graph: Graph, shake: bool, events: list[Event]) -> Graph:
-        score = Score(data, self.score)
+        score = Score(data, SCORES[self.score])
         search = OrderSearch(
             score, self.knowledge, parents_first(graph.nodes, complete(graph).arcs), self.seed
         )

@@ -5,15 +5,29 @@ Sets of variables are bit masks over their positions, which makes them quick key
 
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from bayeslab.data.dataset import Dataset
-from bayeslab.errors import choose
 from bayeslab.structure.statistics import N_LOG_N, family_scores
 
-# BDeu's equivalent sample size. Zero stands for BIC, which is the description length negated.
-SCORES = {"bdeu": 1.0, "bic": 0.0, "mdl": 0.0}
+
+class ScoreRule(NamedTuple):
+    """BDeu with an equivalent sample of ``prior_size``; or BIC, the description length negated.
+
+    If it ``is_sparse``, each arc has prior odds of one to the number of variables.
+    """
+
+    prior_size: float | None
+    is_sparse: bool
+
+
+SCORES = {
+    "bdeu": ScoreRule(1.0, True),
+    "bic": ScoreRule(None, False),
+    "mdl": ScoreRule(None, False),
+}
 _MAX_CELLS = 20_000
 _MAX_PARENTS = 10
 _TIE = 1e-6  # equivalent graphs score the same but for rounding
@@ -31,12 +45,11 @@ def members(mask: int) -> Iterator[int]:
 class Score:
     """The data must have no blanks: a parent with blanks would win by shrinking the sample."""
 
-    def __init__(self, data: Dataset, name: str) -> None:
+    def __init__(self, data: Dataset, rule: ScoreRule) -> None:
         self.names = list(data.variables)
         self.n_computed = 0
-        self._data, self._prior_size = data, choose("score", name, SCORES)
-        # With BDeu, each arc has prior odds of one to the number of variables: a sparse graph.
-        self._arc_cost = math.log(len(self.names)) if self._prior_size else 0.0
+        self._data, self._prior_size = data, rule.prior_size or 0.0
+        self._arc_cost = math.log(len(self.names)) * rule.is_sparse
         self._sizes = list(data.sizes.values())
         self._known: list[dict[int, float]] = [{} for _ in self.names]
 

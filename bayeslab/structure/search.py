@@ -7,7 +7,7 @@ from numbers import Real
 
 import pandas as pd
 
-from bayeslab.data.columns import DEFAULT_BINS, Bins
+from bayeslab.data.binning import DEFAULT_BINS, Bins
 from bayeslab.data.dataset import Dataset, prepare
 from bayeslab.errors import BayesLabError, choose, whole_number
 from bayeslab.model.graph import Arc, Graph, Pair
@@ -82,7 +82,7 @@ def learn_structure(
         **{name: None if n is None else whole_number(name, n, least=0) for name, n in caps.items()},
         on_progress=on_progress,
     )
-    source = table if isinstance(table, Network) else prepare(table, bins, missing)
+    source = table if isinstance(table, Network) else prepare(table, bins, missing, targets)
     nodes = tuple(sorted(source.nodes if isinstance(source, Network) else source.variables))
     chosen = source.require(targets, "target")
     knowledge = checked_knowledge(

@@ -27,6 +27,7 @@ class Progress(NamedTuple):
 
     stage: str
     done: int
+    total: int | None = None
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,38 @@
 """What a user has loaded and chosen. These are plain values; the workspace computes from them."""
 
+import io
 from dataclasses import dataclass, field
+from typing import IO
 
 import pandas as pd
 
 import bayeslab as bl
+from bayeslab.data.binning import DEFAULT_BINS
+from bayeslab.evaluation.models import DEFAULT_MODELS
 from bayeslab.evaluation.scenario import Scenario
 from bayeslab.model.graph import Arc
 
+LEARNED, ORIGIN = "Learned from the table", "The true one behind the rows"
 
-@dataclass(frozen=True, eq=False)
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Upload:
+    """A file as it came."""
+
+    name: str
+    content: bytes
+
+    @staticmethod
+    def of(file: IO[bytes]) -> "Upload":
+        return Upload(file.name, file.read())
+
+    def open(self) -> IO[bytes]:
+        file = io.BytesIO(self.content)
+        file.name = self.name
+        return file
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Loaded:
     """A table. ``origin`` is the network that its rows were drawn from, if they were."""
 
@@ -84,8 +107,24 @@ class Exploration:
 
 
 @dataclass
+class Contest:
+    """The state of the Compare page."""
+
+    view: str = "Scores"
+    models: list[str] = field(default_factory=lambda: list(DEFAULT_MODELS))
+    n_folds: int = 5
+    model: str = "gmbnc"
+    network: int = 0
+    new_rows: Upload | None = None
+    focus: tuple[str, str] = ("", "")
+
+
+@dataclass
 class Choices:
-    """What the user chose for the table that is loaded."""
+    """What the user chose for the table that is loaded.
+
+    ``explored`` names the network in Explore: the learned one, the origin, or one of ``networks``.
+    """
 
     targets: list[str] = field(default_factory=list)
     required: list[Arc] = field(default_factory=list)
@@ -95,7 +134,12 @@ class Choices:
     show_confidence: bool = False
     whole_however_wide: bool = False
     keep: list[str] = field(default_factory=list)
-    use_origin: bool = False
+    bin_method: str = "quantile"
+    bin_count: int = DEFAULT_BINS
+    cuts: dict[str, list[float]] = field(default_factory=dict)
+    networks: dict[str, bl.Network] = field(default_factory=dict)
+    explored: str = LEARNED
+    contest: Contest = field(default_factory=Contest)
     exploration: Exploration = field(default_factory=Exploration)
 
 

@@ -19,8 +19,9 @@ class Job(Generic[T]):
     def __init__(self, work: Callable[..., T]) -> None:
         self.status = "Working…"
         self.stopped = False
+        self._work = work
         self._outcome: Future[T] = Future()
-        self._thread = threading.Thread(target=self._run, args=(work,), daemon=True)
+        self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
 
     def stop(self) -> None:
@@ -44,13 +45,14 @@ class Job(Generic[T]):
                 st.button("Run to the end", on_click=again, key=f"again-{name}")
         return self._outcome.result()
 
-    def _run(self, work: Callable[..., T]) -> None:
+    def _run(self) -> None:
         try:
             with announce_compiling(lambda message: setattr(self, "status", message)):
-                self._outcome.set_result(work(on_progress=self._report))
+                self._outcome.set_result(self._work(on_progress=self._report))
         except Exception as error:
             self._outcome.set_exception(error)
 
     def _report(self, progress: Progress) -> bool:
-        self.status = f"{progress.stage}… {progress.done:,} so far"
+        end = f"of {progress.total:,}" if progress.total else "so far"
+        self.status = f"{progress.stage}… {progress.done:,} {end}"
         return self.stopped

@@ -50,12 +50,21 @@ def upload(label: str, take: Callable[[IO[bytes]], None], kept: str = "") -> Non
 
     def hand_over() -> None:
         st.session_state.uploads += 1
+        refusable(lambda: take(st.session_state[key]), kept)()
+
+    st.file_uploader(label, key=key, on_change=hand_over)
+
+
+def refusable(action: Callable[[], object], kept: str = "") -> Callable[[], None]:
+    """A callback whose ``BayesLabError`` is kept for ``show_refusal``."""
+
+    def attempt() -> None:
         try:
-            take(st.session_state[key])
+            action()
         except BayesLabError as error:
             st.session_state.refusal = f"{error} {kept!r} is still loaded." if kept else str(error)
 
-    st.file_uploader(label, key=key, on_change=hand_over)
+    return attempt
 
 
 def show_refusal() -> None:
@@ -63,11 +72,15 @@ def show_refusal() -> None:
         st.error(plain(refusal))
 
 
-def target_picker(workspace: Workspace, label_visible: bool = True) -> None:
+def target_picker(
+    workspace: Workspace,
+    label_visible: bool = True,
+    placeholder: str = "No targets: learn the whole network",
+) -> None:
     st.multiselect(
         "Targets: the columns to predict",
         [column.name for column in workspace.columns() if column.variable],
-        placeholder="No targets: learn the whole network",
+        placeholder=placeholder,
         label_visibility="visible" if label_visible else "collapsed",
         select_all=False,
         wrap=label_visible,

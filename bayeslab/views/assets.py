@@ -17,6 +17,7 @@ _SCRIPTS = (
     "race",
     "truth",
     "beliefs",
+    "sketch",
     "mount",
 )
 _STYLES = ("stage", "player", "beliefs")

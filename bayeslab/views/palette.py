@@ -28,6 +28,25 @@ SERIES = ["#5B4B9E", "#8FC9B9", "#A8566B", "#D9C589", "#3F6F5B", "#B9A6DD"]
 
 MISTAKES = {"extra": "#8E5BD9", "missing": GRAPH["removed"], "reversed": "#A89400"}
 
+# The three parts of a multi-dimensional classifier, and an arc that the classic one may not have.
+PARTS = {
+    "class": GRAPH["target"],
+    "bridge": GRAPH["belief"],
+    "feature": "#B5894F",
+    "upward": "#8E5BD9",
+}
+MODELS = {
+    "naive_bayes": ANSWERS["naive_bayes"],
+    "spode": "#D9C589",
+    "aode": "#A8566B",
+    "tan": "#8FC9B9",
+    "mbc": "#B9A6DD",
+    "gmbnc": "#2F7F86",
+    "averaged": "#5B4B9E",
+    "logistic_regression": "#56B4E9",
+    "random_forest": "#3FA34D",
+    "majority": "#A5ABB5",
+}
 # From dark to light as the searches grow cleverer, so that they differ in more than hue.
 RUNNERS = {
     "pc": "#8A8F98",

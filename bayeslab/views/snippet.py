@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from bayeslab.data.binning import Binning
 from bayeslab.evaluation.scenario import Scenario
 from bayeslab.learning import learn_network
 from bayeslab.structure.search import learn_structure
@@ -19,6 +20,7 @@ def learning_lines(
         return {name: value for name, value in options.items() if value not in (defaults[name], [])}
 
     return [
+        *["from bayeslab import Binning\n"] * isinstance(encoding["bins"], Binning),
         f"table = {table}",
         _call("data = bl.encode_table", "table", unusual(encoding)),
         _call("net = bl.learn_network", "data", unusual(arguments)),

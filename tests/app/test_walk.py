@@ -79,7 +79,7 @@ def test_impossible_evidence_is_named_and_can_be_undone(page, server, asia):
     choose(page, "asia")
     go_to(page, "Explore")
     page.get_by_role("button", name="Network").click()
-    choose(page, "Use the true network behind these rows")
+    choose(page, "The true one behind the rows")
     page.keyboard.press("Escape")
     for finding in (("smoke", "yes"), ("tub", "yes"), ("either", "no")):
         state(page, *finding).click()

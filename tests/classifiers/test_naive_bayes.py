@@ -23,7 +23,7 @@ def test_it_equals_categorical_nb_given_the_same_prior(nhanes, alpha):
 
 def test_blank_and_unseen_cells_are_summed_out():
     model = bl.NaiveBayes().fit(pd.DataFrame({"drink": ["tea", "tea", "coffee"]}), [7, 7, 9])
-    with pytest.warns(bl.BayesLabWarning, match="never saw 'juice'"):
+    with pytest.warns(bl.BayesLabWarning, match="never saw .* 'juice'"):
         posteriors = model.predict_proba(pd.DataFrame({"drink": ["juice", None]}))
     np.testing.assert_allclose(posteriors, [[3 / 5, 2 / 5]] * 2)
     assert model.predict(pd.DataFrame({"drink": ["coffee"]})).tolist() == [9]

@@ -12,7 +12,7 @@ from bayeslab.evaluation.metrics import structural_hamming_distance
 from bayeslab.model.graph import Graph
 from bayeslab.structure.imputation import impute
 from bayeslab.structure.orientation import complete, equivalence_class
-from bayeslab.structure.scores import Score
+from bayeslab.structure.scores import SCORES, Score
 from tests.reference import yes_no
 
 
@@ -39,7 +39,7 @@ def bic(table, parents):
 @pytest.mark.parametrize("parents", [[], ["vote"], ["vote", "education"]])
 def test_scores_equal_the_formula_and_pyagrums(reference, parents):
     table = bl.load_sample("anes96").table().select_dtypes("category").astype(str)
-    alone, batched = (Score(bl.encode_table(table), reference.__name__) for _ in range(2))
+    alone, batched = (Score(bl.encode_table(table), SCORES[reference.__name__]) for _ in range(2))
     child, expected = alone.names.index("party"), pytest.approx(reference(table, parents))
     assert alone.of(child, mask(alone, parents)) == expected
     if parents:
@@ -52,7 +52,7 @@ def test_scores_equal_the_formula_and_pyagrums(reference, parents):
 @pytest.mark.parametrize("seed", range(15))
 def test_on_five_variables_it_finds_the_best_of_all_graphs(seed):
     data = bl.encode_table(bl.sample(bl.random_network(5, 6, seed=seed), 2000))
-    score = Score(data, "bdeu")
+    score = Score(data, SCORES["bdeu"])
 
     def best_parents(child, earlier):
         subsets = (s for size in range(5) for s in itertools.combinations(earlier, size))

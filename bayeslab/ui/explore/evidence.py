@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from bayeslab.data.columns import BLANK
 from bayeslab.errors import BayesLabError, ImpossibleEvidenceError
 from bayeslab.evaluation.scenario import Scenario
 from bayeslab.model.variable import Variable
@@ -109,15 +108,10 @@ def _likelihood(question: Question, variable: Variable) -> None:
 
 
 def _row(question: Question) -> None:
-    data, network = question.workspace.data(), question.network
-    number = st.number_input("Row", 1, data.n_rows)
-    codes = {
-        name: data.column(name)[number - 1] for name in network.nodes if name in data.variables
-    }
-    row = {name: data.variables[name].states[code] for name, code in codes.items() if code != BLANK}
-    scenario = Scenario(
-        {name: state for name, state in row.items() if name not in question.targets}
-    )
+    table = question.workspace.loaded.table
+    number = st.number_input("Row", 1, len(table))
+    row = Scenario.of_row(question.network, table.iloc[number - 1].to_dict()).given
+    scenario = Scenario(row).only(row.keys() - set(question.targets))
     st.button("Use this row as the evidence", on_click=question.choices.set, args=(scenario,))
     answers = (f"{name} = {row.get(name, 'blank')}" for name in question.targets)
     st.caption(plain(f"The targets stay unobserved. In this row, {', '.join(answers)}."))

@@ -2,8 +2,11 @@
 
 import streamlit as st
 
+from bayeslab.data.binning import DEFAULT_BINS
 from bayeslab.formats import native
+from bayeslab.ui.choices import LEARNED, ORIGIN
 from bayeslab.ui.explore.question import Question
+from bayeslab.ui.text import plain
 from bayeslab.ui.widgets import bound
 from bayeslab.ui.workspace import Workspace
 from bayeslab.views.snippet import learning_lines, python_snippet
@@ -36,16 +39,17 @@ def left_out(question: Question) -> None:
 
 def settings(question: Question) -> None:
     workspace, network = question.workspace, question.network
-    with st.popover("Network", icon=":material/tune:"):
-        if workspace.loaded.origin:
-            st.toggle(
-                "Use the true network behind these rows", **bound(workspace.choices, "use_origin")
-            )
+    choices = workspace.choices
+    label = "Network" if choices.explored in (LEARNED, ORIGIN) else plain(choices.explored)
+    with st.popover(label, icon=":material/tune:", key="network"):
+        sources = [LEARNED, *[ORIGIN] * bool(workspace.loaded.origin), *choices.networks]
+        if len(sources) > 1:
+            st.radio("Which network", sources, format_func=plain, **bound(choices, "explored"))
         st.selectbox(
             "Tables",
             list(_ESTIMATORS),
             format_func=_ESTIMATORS.__getitem__,
-            disabled=workspace.choices.use_origin,
+            disabled=choices.explored != LEARNED,
             **bound(workspace, "estimator"),
         )
         st.download_button(
@@ -68,8 +72,14 @@ def copy_as_python(question: Question) -> None:
 
 def _setup(workspace: Workspace) -> list[str]:
     loaded = workspace.loaded
-    if workspace.choices.use_origin:
+    if workspace.choices.explored == ORIGIN:
         return [f"net = {loaded.origin_in_python}"]
-    encoding = {"bins": workspace.bins, "missing": workspace.missing}
+    if workspace.choices.explored != LEARNED:
+        return [
+            'net = bl.read_network("network.json")  # download it from the menu beside this one'
+        ]
+    encoding = {"bins": workspace.bins or DEFAULT_BINS, "missing": workspace.missing}
+    if workspace.choices.bin_method == "mdl":
+        encoding["targets"] = workspace.choices.targets
     fitting = {"keep": workspace.choices.keep, "estimator": workspace.estimator}
     return learning_lines(loaded.table_in_python, encoding, workspace.search_arguments() | fitting)

@@ -7,7 +7,7 @@ import bayeslab as bl
 from bayeslab.data.dataset import Dataset
 from bayeslab.evaluation.comparison import Comparison
 from bayeslab.evaluation.scenario import Scenario
-from bayeslab.ui.choices import Exploration
+from bayeslab.ui.choices import LEARNED, Exploration
 from bayeslab.ui.workspace import Workspace
 from bayeslab.views.beliefs import Beliefs, beliefs_in
 
@@ -45,7 +45,7 @@ class Question:
 
     @property
     def data(self) -> Dataset | None:
-        return None if self.workspace.choices.use_origin else self.workspace.data()
+        return self.workspace.data() if self.workspace.choices.explored == LEARNED else None
 
     @property
     def sampling(self) -> dict[str, Any]:

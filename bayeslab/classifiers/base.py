@@ -1,0 +1,167 @@
+"""What every classifier shares. A subclass only learns networks; all predictions follow from them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import NotFittedError
+from sklearn.utils import Tags
+
+from bayeslab.classifiers.committee import Committee
+from bayeslab.classifiers.inputs import Encoder, Training, as_frame, training_set
+from bayeslab.data.binning import Bins
+from bayeslab.data.dataset import check_shape
+from bayeslab.errors import BayesLabError, choose, listing, warn
+from bayeslab.model.factor import Floats
+from bayeslab.model.network import Network
+from bayeslab.model.variable import Variable
+
+
+class _NotFitted(BayesLabError, NotFittedError):
+    pass
+
+
+class Classifier(ClassifierMixin, BaseEstimator, ABC):
+    """X is a raw DataFrame or an array, and y one column of labels or several.
+
+    Binning is learned in ``fit``. In new rows, columns are matched by name, and a blank cell or a
+    value that training never saw is summed out. Once fitted it has ``classes_``, ``targets_``, the
+    ``features_`` that it uses, its ``networks_``, and their free parameters in ``n_parameters_``.
+    """
+
+    bins: Bins
+    decision = "joint"
+
+    @abstractmethod
+    def _learn(self, training: Training) -> Sequence[Committee]:
+        """Committees whose targets, end to end, are the training set's."""
+
+    def fit(self, X: Any, y: Any) -> Self:
+        choose("decision", self.decision, dict.fromkeys(["joint", "marginal"]))
+        training = training_set(as_frame(X), y, self.bins)
+        return self._adopt(
+            self._learn(training),
+            training.classes,
+            list(training.table.columns),
+            has_names=isinstance(X, pd.DataFrame),
+            is_flat=np.asarray(y).ndim == 1,
+        )
+
+    def predict(self, X: Any) -> np.ndarray:
+        """An array of (rows,); with several targets, of (rows, targets)."""
+        best = self._answer(X, decide=True)[1]
+        return best.iloc[:, 0].to_numpy() if self._is_flat else best.to_numpy()
+
+    def predict_proba(self, X: Any) -> Floats | list[Floats]:
+        """An array of (rows, classes); with several targets, a list of one for each."""
+        marginals = self._answer(X, decide=False)[0]
+        return marginals[0] if self._is_flat else marginals
+
+    def predict_table(self, X: Any, *, beside: pd.DataFrame | None = None) -> pd.DataFrame:
+        """The columns of X, or of ``beside``, then for each target its prediction and its probabilities."""
+        marginals, best = self._answer(X, decide=True)
+        own_rows = X if isinstance(X, pd.DataFrame) else as_frame(X)
+        table, added = own_rows if beside is None else beside, {}
+        for target, classes, own in zip(self.targets_, self._classes, marginals, strict=True):
+            names = [f"predicted {target}", *(f"P({target} = {label})" for label in classes)]
+            for name, values in zip(names, [best[target].to_numpy(), *own.T], strict=True):
+                while name in table or name in added:
+                    name += " (new)"
+                added[name] = values
+        return pd.concat([table, pd.DataFrame(added, table.index)], axis=1)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of rows in which every target that has a label is right."""
+        best = self._answer(X, decide=True)[1].to_numpy(object)
+        truth = np.asarray(y, dtype=object).reshape(len(best), -1)
+        right = np.where(pd.isna(truth), best, truth) == best
+        return float(np.average(right.all(axis=1), weights=sample_weight))
+
+    @property
+    def targets_(self) -> list[str]:
+        return [name for committee in self._fitted() for name in committee.targets]
+
+    @property
+    def networks_(self) -> list[Network]:
+        return [network for committee in self._fitted() for network in committee.networks]
+
+    @property
+    def features_(self) -> list[str]:
+        used = {name for network in self.networks_ for name in network.nodes}
+        return [name for name in self._columns if name in used]
+
+    @property
+    def variables_(self) -> dict[str, Variable]:
+        """Each feature's states or bins, as one of the networks has them."""
+        nodes = {name: node for network in self.networks_ for name, node in network.nodes.items()}
+        return {name: nodes[name].variable for name in self.features_}
+
+    @property
+    def n_parameters_(self) -> int:
+        return sum(network.n_parameters for network in self.networks_)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        tags.target_tags.multi_output = True
+        return tags
+
+    def _adopt(
+        self,
+        committees: Sequence[Committee],
+        classes: list[np.ndarray],
+        columns: list[str],
+        has_names: bool,
+        is_flat: bool,
+    ) -> Self:
+        self._committees, self._classes = list(committees), classes
+        self._columns, self._is_flat = columns, is_flat
+        self.classes_ = classes[0] if is_flat else classes
+        self.n_features_in_ = len(columns)
+        vars(self).pop("feature_names_in_", None)
+        if has_names:
+            self.feature_names_in_ = np.array(columns, dtype=object)
+        return self
+
+    def _fitted(self) -> list[Committee]:
+        if not hasattr(self, "classes_"):
+            raise _NotFitted(f"This {type(self).__name__} is not fitted yet. Call fit first.")
+        return self._committees
+
+    def _answer(self, X: Any, decide: bool) -> tuple[list[Floats], pd.DataFrame]:
+        committees, table = self._fitted(), self._by_name(X)
+        encoder, jointly = Encoder(table), decide and self.decision == "joint"
+        answers = [committee.answer(encoder, len(table), jointly) for committee in committees]
+        encoder.tell_unseen()
+        if unproven := sum(answer.unproven.sum() for answer in answers):
+            warn(
+                f"In {unproven:,} rows the prediction is the best of the networks' own favourites, "
+                "and a likelier combination may exist. The probabilities are exact."
+            )
+        codes = np.hstack([answer.best for answer in answers]).T
+        labels = (classes[own] for classes, own in zip(self._classes, codes, strict=True))
+        best = pd.DataFrame(dict(zip(self.targets_, labels, strict=True)))
+        return [own for answer in answers for own in answer.marginals], best
+
+    def _by_name(self, X: Any) -> pd.DataFrame:
+        table = as_frame(X)
+        if not (isinstance(X, pd.DataFrame) and hasattr(self, "feature_names_in_")):
+            if table.shape[1] != self.n_features_in_:
+                raise BayesLabError(
+                    f"X has {table.shape[1]} features, but {type(self).__name__} is expecting "
+                    f"{self.n_features_in_} features as input. Give the columns it was fitted to."
+                )
+            table = table.set_axis(self._columns, axis=1)
+        check_shape(table)
+        absent = [name for name in self.features_ if name not in table]
+        if absent and len(absent) == len(self.features_):
+            raise BayesLabError(
+                f"The table has none of the model's columns, {listing(absent)}. Name its columns "
+                "as they were in training."
+            )
+        if absent:
+            warn(f"The table lacks {listing(absent)}, which count as blank in every row.")
+        return table

@@ -1,0 +1,44 @@
+"""The classifiers by name."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from bayeslab.classifiers.averaged import AveragedBNC
+from bayeslab.classifiers.base import Classifier
+from bayeslab.classifiers.gmbnc import GMBNC
+from bayeslab.classifiers.inputs import split_table
+from bayeslab.classifiers.mbc import MBC
+from bayeslab.classifiers.naive_bayes import NaiveBayes
+from bayeslab.classifiers.one_dependence import AODE, SPODE, TAN
+from bayeslab.data.binning import Binning, Bins
+from bayeslab.errors import choose
+
+CLASSIFIERS: dict[str, type[Classifier]] = {
+    "naive_bayes": NaiveBayes,
+    "spode": SPODE,
+    "aode": AODE,
+    "tan": TAN,
+    "mbc": MBC,
+    "gmbnc": GMBNC,
+    "averaged": AveragedBNC,
+}
+
+
+def classifier_named(name: str, bins: Bins | None, features: Collection[str]) -> Classifier:
+    """``bins`` that only name columns leave the others to the classifier's own default."""
+    model = choose("classifier", name, CLASSIFIERS)()
+    if bins is None:
+        return model
+    asked = Binning.of(bins)
+    base = Binning.of(model.bins) if isinstance(bins, Mapping) else asked
+    own = {column: rule for column, rule in asked.columns.items() if column in features}
+    return model.set_params(bins=replace(base, columns=own))
+
+
+def fit_named(
+    table: pd.DataFrame, targets: Sequence[str], name: str, bins: Bins | None
+) -> Classifier:
+    X, y = split_table(table, targets, bins)
+    return classifier_named(name, bins, list(X)).fit(X, y)

@@ -1,0 +1,183 @@
+"""X and y as users give them, turned into variables and codes.
+
+Where scikit-learn's conventions fix the words of an error, they stand in it too.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from bayeslab.data.binning import DEFAULT_BINS, MAX_STATES, Binning, Bins
+from bayeslab.data.columns import BLANK, Codes, encode, profile_table
+from bayeslab.data.dataset import Dataset, check_shape, tell_set_aside
+from bayeslab.errors import BayesLabError, distinct_names, listing, suggestion, warn
+from bayeslab.model.variable import Variable, state_name
+
+
+@dataclass(frozen=True)
+class Training:
+    """``data`` holds the ``features`` and the ``targets``; ``table`` the features as they came."""
+
+    table: pd.DataFrame
+    data: Dataset
+    features: tuple[str, ...]
+    targets: tuple[str, ...]
+    classes: list[np.ndarray]
+
+
+def training_set(table: pd.DataFrame, y: Any, bins: Bins) -> Training:
+    check_shape(table)
+    labels = _labels(y, table)
+    classes = [_classes(str(name), column) for name, column in labels.items()]
+    targets = [
+        Variable(name, tuple(map(state_name, own)))
+        for name, own in zip(labels.columns, classes, strict=True)
+    ]
+    codes = np.array([encode(target, labels[target.name]) for target in targets])
+    supervision = pd.DataFrame(np.where(codes == BLANK, np.nan, codes).T, columns=labels.columns)
+
+    profiles = list(profile_table(table, bins, supervision.astype("category")))
+    aside = {column.name: column.reason for column, _ in profiles if not column.variable}
+    tell_set_aside({column.name: column.reason for column, _ in profiles if _is_lost(column.kind)})
+    features = sorted((c.name, c.variable, own) for c, own in profiles if c.variable)
+    data = Dataset(
+        [*(variable for _, variable, _ in features), *targets],
+        np.vstack([*(own for _, _, own in features if own is not None), codes]),
+        aside,
+    )
+    return Training(table, data, tuple(f[0] for f in features), tuple(labels.columns), classes)
+
+
+def split_table(
+    table: pd.DataFrame, targets: Sequence[str], bins: Bins | None = None
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """X and y. The targets become categories of state names, so one of numbers is binned."""
+    check_shape(table)
+    table, names, binning = (
+        table.rename(columns=str),
+        list(distinct_names(targets)),
+        Binning.of(DEFAULT_BINS if bins is None else bins),
+    )
+    if not names:
+        raise BayesLabError("There is nothing to predict. Name at least one target.")
+    for name in {*names, *binning.columns} - set(table):
+        raise BayesLabError(f"{name!r} is not a column. {suggestion(name, table.columns)}")
+    if len(names) == len(table.columns):
+        raise BayesLabError("Every column is a target. Leave some to predict them from.")
+    own = {name: rule for name, rule in binning.columns.items() if name in names}
+    labels = {}
+    for column, codes in profile_table(table[names], replace(binning, columns=own)):
+        if codes is None:
+            raise BayesLabError(
+                f"{column.name!r} cannot be a target, as {column.reason}. Choose another."
+            )
+        labels[column.name] = pd.Categorical.from_codes(codes.view(np.int8), column.states)
+    return table.drop(columns=names), pd.DataFrame(labels, table.index)
+
+
+def as_frame(X: Any) -> pd.DataFrame:
+    """A frame whose column names are text. An array's are x0, x1 and so on."""
+    if isinstance(X, pd.DataFrame):
+        return X.rename(columns=str)
+    if sparse.issparse(X):
+        raise BayesLabError("X is a sparse matrix, which is not supported. Give X.toarray().")
+    array = np.array(X, dtype=object) if isinstance(X, list | tuple) else np.asarray(X)
+    if array.ndim != 2:
+        raise BayesLabError(
+            f"X has {array.ndim} dimensions. Reshape your data to rows and columns, or give a "
+            "DataFrame."
+        )
+    if array.dtype.kind == "c":
+        raise BayesLabError("Complex data not supported. Give real numbers or words.")
+    if not array.shape[1]:
+        raise BayesLabError(
+            f"X has 0 feature(s) (shape={array.shape}) while a minimum of 1 is required. Add columns."
+        )
+    return pd.DataFrame(array, columns=[f"x{i}" for i in range(array.shape[1])]).infer_objects()
+
+
+class Encoder:
+    """Gives the codes of new rows, and remembers what it could not read."""
+
+    def __init__(self, table: pd.DataFrame) -> None:
+        self._table = table
+        self._codes: dict[Variable, Codes] = {}
+        self._unseen: dict[str, pd.Series] = {}
+
+    def __call__(self, variable: Variable) -> Codes:
+        if variable.name not in self._table:
+            return np.full(len(self._table), BLANK, np.uint8)
+        if variable not in self._codes:
+            values = self._table[variable.name]
+            self._codes[variable] = codes = encode(variable, values)
+            if variable.name not in self._unseen:
+                unread = values[codes == BLANK].dropna().map(state_name).astype(str)
+                self._unseen[variable.name] = unread[unread.str.strip() != ""]
+        return self._codes[variable]
+
+    def tell_unseen(self) -> None:
+        told = [
+            f"in {name!r}, {listing(values.unique(), 3)} ({len(values):,} of its cells)"
+            for name, values in self._unseen.items()
+            if len(values)
+        ]
+        if told:
+            more = f"; and values in {len(told) - 5:,} more columns" * (len(told) > 5)
+            warn(f"Training never saw these, so they count as blank: {'; '.join(told[:5])}{more}.")
+
+
+def _is_lost(kind: str) -> bool:
+    """A column that never varies costs nothing to leave out, and folds are full of them."""
+    return kind in ("id", "text", "date")
+
+
+def _labels(y: Any, table: pd.DataFrame) -> pd.DataFrame:
+    if y is None:
+        raise BayesLabError("A classifier requires y to be passed, but the target y is None.")
+    if sparse.issparse(y):
+        y = y.toarray()
+    if isinstance(y, pd.DataFrame) or (isinstance(y, pd.Series) and y.name is not None):
+        labels = pd.DataFrame(y).rename(columns=str)
+    elif (array := np.asarray(y)).ndim in (1, 2):
+        names = ["y"] if array.ndim == 1 else [f"y{i}" for i in range(array.shape[1])]
+        labels = pd.DataFrame(array, columns=names).infer_objects()
+    else:
+        raise BayesLabError(f"y has {array.ndim} dimensions. Give a column for each target.")
+    check_shape(labels)
+    if len(labels) != len(table):
+        raise BayesLabError(
+            f"X has {len(table):,} rows and y has {len(labels):,}. Give a label for each row."
+        )
+    for name in set(labels.columns) & set(table.columns):
+        if np.array_equal(*(frame[name].to_numpy(str) for frame in (labels, table))):
+            raise BayesLabError(f"The target {name!r} is a column of X too. Drop it from X.")
+        labels = labels.rename(columns={name: f"{name} (target)"})
+    return labels
+
+
+def _classes(name: str, labels: pd.Series) -> np.ndarray:
+    values = pd.Series(labels.dropna().unique().tolist()).to_numpy()
+    if labels.dtype.kind in "iufb" and isinstance(labels.dtype, np.dtype):
+        values = values.astype(labels.dtype)
+    values = values[np.array([bool(str(value).strip()) for value in values], bool)]
+    if not len(values):
+        raise BayesLabError(f"The target {name!r} is blank in every row. Give some labels.")
+    if values.dtype.kind in "fc" and not all(v.imag == 0 and v.real.is_integer() for v in values):
+        raise BayesLabError(
+            f"Unknown label type: the target {name!r} is continuous, with values such as "
+            f"{listing(values[:3].tolist())}. Bin it first, as pandas.qcut does."
+        )
+    if len(values) > MAX_STATES:
+        raise BayesLabError(
+            f"The target {name!r} has {len(values):,} classes. Group them into at most {MAX_STATES}."
+        )
+    try:
+        return np.sort(values)
+    except TypeError:
+        raise BayesLabError(
+            f"The target {name!r} mixes words and numbers: {listing(values, 5)}. Use one kind."
+        ) from None

@@ -1,0 +1,91 @@
+"""The commands that take a network."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import bayeslab as bl
+from bayeslab.cli.options import (
+    AsJson,
+    Model,
+    Names,
+    Output,
+    Seed,
+    split,
+    telling_of_compiles,
+    write_or_print,
+)
+from bayeslab.errors import warn
+
+
+def query(
+    model: Model,
+    variable: Annotated[str, Argument(metavar="VARIABLE")],
+    given: Annotated[Names, Option(metavar="NAME=VALUE", help="A finding. Repeatable.")] = None,
+    do: Annotated[Names, Option(metavar="NAME=VALUE", help="An intervention. Repeatable.")] = None,
+    method: Annotated[
+        str, Option(help="exact, rejection, likelihood_weighting, gibbs or adaptive.")
+    ] = "exact",
+    n_samples: Annotated[int, Option("--n-samples", "-n", help="For the samplers.")] = 10_000,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Print a variable's posterior."""
+    network = bl.read_network(model)
+    findings, actions = _assignments(network, "--given", given), _assignments(network, "--do", do)
+    if actions and network.is_learned:
+        from bayeslab.views.explanations import causal_caveat
+
+        warn(causal_caveat(bl.undecided_directions(network, actions)))
+    with telling_of_compiles():
+        answer = bl.estimate(
+            network, variable, findings, do=actions, method=method, n_samples=n_samples, seed=seed
+        )
+    for doubt in answer.warnings:
+        warn(doubt)
+    errors = answer.standard_error.to_dict() if answer.n_samples else {}
+    if as_json:
+        document = {"variable": variable, "method": method, "posterior": answer.posterior.to_dict()}
+        print(json.dumps(document | ({"standard_error": errors} if errors else {})))
+        return
+    print(f"{variable} ({method.replace('_', ' ')})")
+    width = max(map(len, answer.posterior.index))
+    for state, probability in answer.posterior.items():
+        error = f"  (standard error {errors[state]:.4f})" if errors else ""
+        print(f"  {state:<{width}}  {probability:.4f}{error}")
+
+
+def sample(
+    model: Model,
+    n: Annotated[int, Option("-n", help="The number of rows.")],
+    seed: Seed = 0,
+    output: Output = None,
+) -> None:
+    """Draw rows from a network, as CSV."""
+    from bayeslab.data.writing import to_csv
+
+    with telling_of_compiles():
+        write_or_print(to_csv(bl.sample(bl.read_network(model), n, seed=seed)), output)
+
+
+def convert(
+    source: Annotated[
+        Path, Argument(metavar="IN", help="BIF, XMLBIF, Hugin, GeNIe, Netica or JSON.")
+    ],
+    output: Annotated[Path, Argument(metavar="OUT", help=".bif, .xmlbif, .net, .xdsl or .json.")],
+) -> None:
+    """Write a network in another format."""
+    bl.write_network(bl.read_network(source), output)
+
+
+def _assignments(network: "bl.Network", flag: str, texts: Names) -> dict[str, str]:
+    """Split each NAME=VALUE after a name that the network knows, since either side may hold a '='."""
+    values: dict[str, str] = {}
+    for text in texts or ():
+        known = (name for name in network.nodes if text.startswith(f"{name}="))
+        name = max(known, key=len, default=split(flag, text)[0])
+        if values.setdefault(name, text[len(name) + 1 :]) != text[len(name) + 1 :]:
+            raise bl.BayesLabError(f"{flag} gives {name!r} two values. Keep one.")
+    return values

@@ -1,0 +1,145 @@
+"""Arguments and flags that several commands share."""
+
+import functools
+import inspect
+import sys
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from bayeslab.errors import BayesLabError
+
+if TYPE_CHECKING:
+    from bayeslab.data.binning import Bins
+
+Names = list[str] | None
+Table = Annotated[Path, Argument(metavar="TABLE", help="CSV, TSV, Excel or Parquet.")]
+Model = Annotated[Path, Argument(metavar="MODEL", help="A network, in any format that is read.")]
+Targets = Annotated[
+    Names, Option("--target", metavar="COL", help="A column to predict. Repeatable.")
+]
+AsJson = Annotated[bool, Option("--json", help="Print one JSON document.")]
+Seed = Annotated[int, Option(help="The same seed gives the same result.")]
+Output = Annotated[Path | None, Option("--output", "-o", help="[default: print]")]
+BinRules = Annotated[
+    Names,
+    Option(
+        "--bins",
+        metavar="RULE",
+        help="A number of bins; quantile, width or mdl; or COL=6 or COL=18.5,25,30. Repeatable.",
+    ),
+]
+
+
+@dataclass
+class Reading:
+    """Flags that override a guess about the table. They mirror ``ReadOptions``."""
+
+    sheet: Annotated[str | None, Option(help="Of a workbook. [default: the fullest]")] = None
+    encoding: Annotated[str | None, Option(help="Such as cp1252 or gbk.")] = None
+    delimiter: Annotated[str | None, Option(help="One character, or 'tab'.")] = None
+    decimal: Annotated[str | None, Option(help="'.' or ','.")] = None
+    header: Annotated[bool | None, Option("--header/--no-header", help="Are there names?")] = None
+    first_line: Annotated[int | None, Option(help="The line on which the table starts.")] = None
+    last_line: Annotated[int | None, Option(help="The line on which it ends.")] = None
+    day_first: Annotated[bool | None, Option("--day-first/--month-first", help="In dates.")] = None
+    na_values: Annotated[
+        Names, Option("--na-value", metavar="TEXT", help="Means missing. Repeatable.")
+    ] = None
+    keep_values: Annotated[
+        Names, Option("--keep-value", metavar="TEXT", help="Does not mean missing. Repeatable.")
+    ] = None
+    merge_case: Annotated[bool, Option(help="Take Yes, yes and YES for one state.")] = True
+    merge: Annotated[Names, Option(metavar="COL=OLD=NEW", help="Rename a state. Repeatable.")] = (
+        None
+    )
+    order: Annotated[Names, Option(metavar="COL=A,B,C", help="Order the states. Repeatable.")] = (
+        None
+    )
+    types: Annotated[
+        Names,
+        Option("--type", metavar="COL=TYPE", help="number, category, date or ignore. Repeatable."),
+    ] = None
+
+    def options(self) -> dict[str, Any]:
+        merge: dict[str, dict[str, str]] = {}
+        for text in self.merge or ():
+            column, rest = split("--merge", text)
+            merge.setdefault(column, {}).update([split("--merge", rest)])
+        orders = (split("--order", text) for text in self.order or ())
+        return vars(self) | {
+            "delimiter": "\t" if self.delimiter in ("tab", "\\t") else self.delimiter,
+            "na_values": self.na_values or (),
+            "keep_values": self.keep_values or (),
+            "merge": merge,
+            "order": {column: states.split(",") for column, states in orders},
+            "types": dict(split("--type", text) for text in self.types or ()),
+        }
+
+
+def reads_a_table(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the flags of ``Reading``, and hand it their options as ``reading``."""
+
+    @functools.wraps(command)
+    def with_flags(**given: Any) -> None:
+        flags = Reading(**{field.name: given.pop(field.name) for field in fields(Reading)})
+        command(reading=flags.options(), **given)
+
+    own = [p for p in inspect.signature(command).parameters.values() if p.name != "reading"]
+    added = inspect.signature(Reading).parameters.values()
+    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *added)]
+    with_flags.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    with_flags.__annotations__ = {p.name: p.annotation for p in parameters}
+    return with_flags
+
+
+def split(flag: str, text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise BayesLabError(f"{flag} {text!r} has no value. Write it as NAME=VALUE.")
+    return name, value
+
+
+def bins_from(rules: Names) -> "Bins | None":
+    from bayeslab.data.binning import Binning
+
+    general: dict[str, Any] = {}
+    columns: dict[str, Any] = {}
+    for rule in rules or ():
+        column, _, text = rule.rpartition("=")
+        try:
+            value: Any = (
+                text
+                if text.isalpha()
+                else int(text)
+                if text.isdigit()
+                else [float(point) for point in text.split(",") if point]
+            )
+        except ValueError:
+            raise BayesLabError(
+                f"--bins {rule!r} is not understood. Write cut points as COL=18.5,25."
+            ) from None
+        if column:
+            columns[column] = value
+        else:
+            general["method" if isinstance(value, str) else "count"] = value
+    return Binning(**general, columns=columns) if general else columns or None
+
+
+def telling_of_compiles() -> AbstractContextManager[None]:
+    from bayeslab.compiling import announce_compiling
+
+    return announce_compiling(lambda message: print(message, file=sys.stderr))
+
+
+def write_or_print(text: str, output: Path | None) -> None:
+    from bayeslab.data.files import write_text
+
+    if output:
+        write_text(output, text)
+    else:
+        print(text, end="")

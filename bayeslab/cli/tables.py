@@ -1,0 +1,175 @@
+"""The commands that take a table."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+import bayeslab as bl
+from bayeslab.cli.options import (
+    AsJson,
+    BinRules,
+    Names,
+    Output,
+    Seed,
+    Table,
+    Targets,
+    bins_from,
+    reads_a_table,
+    telling_of_compiles,
+    write_or_print,
+)
+
+_CLASSIFIERS = "naive_bayes, spode, aode, tan, mbc, gmbnc or averaged"
+
+
+@reads_a_table
+def inspect(
+    table: Table, reading: dict[str, Any], target: Targets = None, bins: BinRules = None
+) -> None:
+    """Say how a table is read, what each column becomes, and what looks wrong."""
+    with telling_of_compiles():
+        print(bl.inspect_table(table, target, bins=bins_from(bins) or {}, **reading))
+
+
+@reads_a_table
+def learn(
+    table: Table,
+    reading: dict[str, Any],
+    target: Targets = None,
+    method: Annotated[
+        str, Option(help="ipc, dos, las, guided, pc, iamb, pcmb, ipc_mb or score.")
+    ] = "las",
+    keep: Annotated[Names, Option(metavar="COL", help="A column to include anyway.")] = None,
+    alpha: Annotated[float, Option(help="An edge goes when a p-value is above this.")] = 0.01,
+    bins: BinRules = None,
+    missing: Annotated[str, Option(help="Blank cells: available, state or drop.")] = "available",
+    em: Annotated[
+        bool, Option("--em", help="Fit the tables by EM, which uses every cell.")
+    ] = False,
+    refine: Annotated[bool, Option(help="Follow the tests with a score search.")] = True,
+    seed: Seed = 0,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="The suffix gives the format.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Learn a network: around the targets, or over every column if there are none."""
+    from bayeslab.data.dataset import prepare
+    from bayeslab.formats.networks import format_for
+
+    if output:
+        format_for(output)  # a wrong suffix is refused before the work
+    with telling_of_compiles():
+        data = prepare(bl.read_table(table, **reading), bins_from(bins) or {}, missing, target)
+        data.require(keep, "column to keep")
+        search = bl.learn_structure(
+            data, target, method=method, alpha=alpha, refine=refine, seed=seed
+        )
+        network = bl.fit_search(data, search, keep=keep or (), em=em)
+    if output:
+        bl.write_network(network, output)
+
+    blanket = sorted(search.blanket | network.graph.blanket(network.targets))
+    parts = {"targets": network.targets, "blanket": blanket, "left_out": network.left_out}
+    arcs, chosen = sorted(network.arcs), network.chosen_arcs
+    if as_json:
+        print(
+            json.dumps(
+                {**parts, "arcs": arcs, "n_tests": search.n_tests, "complete": search.complete}
+            )
+        )
+        return
+    for title, names in parts.items():
+        if names:
+            print(f"{title.replace('_', ' ').capitalize()}: {', '.join(names)}")
+    print(f"{len(arcs)} arcs, after {search.n_tests:,} tests:")
+    for parent, child in arcs:
+        note = "  (direction not decided by the data)" * ((parent, child) in chosen)
+        print(f"  {parent} -> {child}{note}")
+
+
+@reads_a_table
+def evaluate(
+    table: Table,
+    reading: dict[str, Any],
+    target: Targets = None,
+    model: Annotated[
+        Names,
+        Option(
+            metavar="NAME",
+            help=f"{_CLASSIFIERS}; logistic_regression or random_forest. Repeatable.",
+        ),
+    ] = None,
+    n_folds: Annotated[int, Option(help="Folds of the cross-validation.")] = 5,
+    bins: BinRules = None,
+    seed: Seed = 0,
+    n_jobs: Annotated[
+        int | None, Option(help="Processes on this machine; -1 for all cores.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Cross-validate classifiers, and say which differences are more than noise."""
+    from bayeslab.evaluation.models import DEFAULT_MODELS
+    from bayeslab.views.scores import score_table, verdicts
+
+    rows = bl.read_table(table, **reading)
+    with telling_of_compiles(), bl.cluster(scheduler):
+        found = bl.evaluate(
+            rows,
+            target or (),
+            model or DEFAULT_MODELS,
+            n_folds=n_folds,
+            bins=bins_from(bins),
+            seed=seed,
+            n_jobs=n_jobs,
+        )
+    if as_json:
+        tables = {"scores": found.scores, "spread": found.spread}
+        figures = {key: json.loads(own.to_json(orient="index")) for key, own in tables.items()}
+        print(json.dumps({"targets": list(found.truth), **figures, "verdicts": verdicts(found)}))
+    else:
+        print(score_table(found).to_string(index=False), "", *verdicts(found), sep="\n")
+
+
+@reads_a_table
+def fit(
+    table: Table,
+    reading: dict[str, Any],
+    output: Annotated[Path, Option("--output", "-o", help="Where to save it, as JSON.")],
+    target: Targets = None,
+    model: Annotated[str, Option(metavar="NAME", help=f"{_CLASSIFIERS}.")] = "averaged",
+    bins: BinRules = None,
+) -> None:
+    """Fit a classifier to all the rows, and save it for predict."""
+    from bayeslab.classifiers.catalogue import fit_named
+
+    with telling_of_compiles():
+        fitted = fit_named(bl.read_table(table, **reading), target or (), model, bins_from(bins))
+    bl.save_model(fitted, output)
+
+
+@reads_a_table
+def predict(
+    model: Annotated[Path, Argument(metavar="MODEL", help="From fit, or from learn with targets.")],
+    table: Table,
+    reading: dict[str, Any],
+    marginal: Annotated[
+        bool, Option("--marginal", help="Each target's own best state, not the best combination.")
+    ] = False,
+    output: Output = None,
+) -> None:
+    """Write the table again as CSV, with predictions and probabilities added."""
+    from bayeslab.data.tables import read_verbatim
+    from bayeslab.data.writing import to_csv
+
+    classifier = bl.load_model(model)
+    if marginal:
+        classifier.decision = "marginal"
+    rows, written = read_verbatim(table, classifier.variables_, **reading)
+    with telling_of_compiles():
+        write_or_print(to_csv(classifier.predict_table(rows, beside=written)), output)

@@ -1,0 +1,69 @@
+"""What a Bayesian classifier has to beat: the majority guess, logistic regression, a random forest.
+
+Each is scikit-learn's, untuned and once for each target, given the same raw table.
+"""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, clone
+from sklearn.compose import make_column_transformer
+from sklearn.dummy import DummyClassifier
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+
+from bayeslab.data.columns import holds_numbers, profile_table
+from bayeslab.model.factor import Floats
+
+
+class PerTarget(BaseEstimator):
+    """Numbers are scaled, with the median for a blank; words become a column for each state."""
+
+    def __init__(self, estimator: Any) -> None:
+        self.estimator = estimator
+
+    def fit(self, X: pd.DataFrame, y: pd.DataFrame) -> Self:
+        is_guess = isinstance(self.estimator, DummyClassifier)
+        profiles = [] if is_guess else profile_table(X, 2)
+        self.features_ = [column.name for column, _ in profiles if column.variable]
+        self._words = [name for name in self.features_ if not holds_numbers(X[name])]
+        self._encoder = make_column_transformer(
+            (OneHotEncoder(handle_unknown="ignore", sparse_output=False), self._words),
+            remainder=make_pipeline(SimpleImputer(strategy="median"), StandardScaler()),
+        )
+        if self.features_:
+            self._encoder.fit(self._usable(X))
+        rows, self._models = self._encoded(X), []
+        for _, labels in y.items():
+            known = labels.notna().to_numpy()
+            model = clone(self.estimator) if labels.nunique() > 1 else DummyClassifier()
+            self._models.append(model.fit(rows[known], labels[known].to_numpy(object)))
+        self.classes_ = [model.classes_ for model in self._models]
+        return self
+
+    def predict_proba(self, X: pd.DataFrame) -> list[Floats]:
+        rows = self._encoded(X)
+        return [model.predict_proba(rows) for model in self._models]
+
+    def predict(self, X: pd.DataFrame) -> np.ndarray:
+        rows = self._encoded(X)
+        return np.column_stack([model.predict(rows) for model in self._models])
+
+    def _usable(self, X: pd.DataFrame) -> pd.DataFrame:
+        types = {name: object if name in self._words else float for name in self.features_}
+        table = X[self.features_].astype(types).replace([np.inf, -np.inf], np.nan)
+        return table.assign(**{name: table[name].map(str) for name in self._words})
+
+    def _encoded(self, X: pd.DataFrame) -> Floats:
+        return self._encoder.transform(self._usable(X)) if self.features_ else np.zeros((len(X), 1))
+
+
+BASELINES = {
+    "majority": PerTarget(DummyClassifier()),
+    "logistic_regression": PerTarget(LogisticRegression(max_iter=2000)),
+    "random_forest": PerTarget(RandomForestClassifier(random_state=0)),
+}

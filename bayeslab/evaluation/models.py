@@ -1,0 +1,17 @@
+"""The models that can be compared. Kept apart, so that naming them loads no scikit-learn."""
+
+CLASSIFIER_NAMES = {
+    "naive_bayes": "Naive Bayes",
+    "spode": "SPODE",
+    "aode": "AODE",
+    "tan": "TAN",
+    "mbc": "MBC",
+    "gmbnc": "GMBNC",
+    "averaged": "AveragedBNC",
+}
+MODEL_NAMES = CLASSIFIER_NAMES | {
+    "logistic_regression": "Logistic regression",
+    "random_forest": "Random forest",
+    "majority": "Majority guess",
+}
+DEFAULT_MODELS = ("naive_bayes", "tan", "mbc", "gmbnc", "averaged")

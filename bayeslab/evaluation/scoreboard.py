@@ -1,0 +1,156 @@
+"""What a cross-validation found: scores, curves, and which differences are more than noise."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtr
+from sklearn.metrics import roc_auc_score, roc_curve
+
+from bayeslab.errors import choose
+from bayeslab.model.factor import Floats, Integers
+
+METRICS = {"exact_match": 1, "accuracy": 1, "log_loss": -1, "brier": -1}  # the way that is better
+_LEAST_PROBABILITY = 1e-6
+_LEVEL = 0.05
+
+
+class Trial(NamedTuple):
+    """One model on the held-out ``rows`` of one fold."""
+
+    rows: Integers
+    predictions: Integers
+    probabilities: list[Floats]
+    n_features: int
+    n_parameters: float
+    seconds: float
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """``accuracy``, ``log_loss`` and ``brier`` are means over the targets."""
+
+    truth: pd.DataFrame
+    _trials: Mapping[str, Sequence[Trial]]
+
+    @property
+    def models(self) -> list[str]:
+        return list(self._trials)
+
+    @cached_property
+    def by_target(self) -> pd.DataFrame:
+        """``accuracy``, ``log_loss`` and ``brier`` for each model, fold and target."""
+        rows = {}
+        for model, trials in self._trials.items():
+            for fold, trial in enumerate(trials):
+                for i, (target, chances) in enumerate(
+                    zip(self.truth, trial.probabilities, strict=True)
+                ):
+                    codes = self._codes[trial.rows, i]
+                    is_true = codes[:, None] == np.arange(chances.shape[1])
+                    rows[model, fold, target] = {
+                        "accuracy": (trial.predictions[:, i] == codes).mean(),
+                        "log_loss": -np.log(chances[is_true].clip(_LEAST_PROBABILITY)).mean(),
+                        "brier": ((chances - is_true) ** 2).sum(axis=1).mean(),
+                    }
+        return pd.DataFrame.from_dict(rows, "index").rename_axis(["model", "fold", "target"])
+
+    @cached_property
+    def by_fold(self) -> pd.DataFrame:
+        """Every figure for each model and fold."""
+        table = self.by_target.groupby(["model", "fold"], sort=False).mean()
+        trials = [trial for own in self._trials.values() for trial in own]
+        right = [(t.predictions == self._codes[t.rows]).all(axis=1).mean() for t in trials]
+        table.insert(0, "exact_match", right)
+        return table.assign(
+            features=[t.n_features for t in trials],
+            parameters=[t.n_parameters for t in trials],
+            seconds=[t.seconds for t in trials],
+        )
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        """A row for each model: the mean over the folds."""
+        return self.by_fold.groupby("model", sort=False).mean()
+
+    @property
+    def spread(self) -> pd.DataFrame:
+        """The standard deviation over the folds."""
+        return self.by_fold.groupby("model", sort=False).std()
+
+    def ranking(self, metric: str = "exact_match") -> list[str]:
+        merit = choose("metric", metric, METRICS) * self.scores[metric]
+        return merit.sort_values(ascending=False, kind="stable").index.tolist()
+
+    def beats(self, model: str, other: str, metric: str = "exact_match") -> bool:
+        """Whether one is better beyond noise, by a paired t-test over the folds at the 5% level.
+
+        Folds share training rows, so the variance is widened as Nadeau and Bengio (2003) advise.
+        """
+        merit = choose("metric", metric, METRICS) * self.by_fold[metric]
+        for name in (model, other):
+            choose("model", name, self._trials)
+        rivals = [merit[other].to_numpy()]
+        if (other, metric) == ("majority", "exact_match"):
+            # With even classes, a fold's commonest class is its held-out rows' rarest. So the
+            # commonest of the whole table has to be beaten too.
+            is_usual = (self.truth == self.truth.mode().iloc[0]).all(axis=1).to_numpy()
+            rivals.append(np.array([is_usual[trial.rows].mean() for trial in self._trials[other]]))
+        return all(_is_beyond_noise(merit[model].to_numpy() - rival) for rival in rivals)
+
+    def confusion(self, model: str, target: str) -> pd.DataFrame:
+        """Held-out rows, counted by their true state (down) and the predicted one (across)."""
+        truth, predicted, _ = self._pooled(model, target)
+        states = self.truth[target].cat.categories
+        counts = np.bincount(truth * len(states) + predicted, minlength=len(states) ** 2)
+        return pd.DataFrame(
+            counts.reshape(len(states), -1), states.rename("true"), states.rename("predicted")
+        )
+
+    def roc(self, model: str, target: str, state: str) -> pd.DataFrame:
+        """``false_alarms`` and ``hits`` for one state against the rest, with the ``area`` under them."""
+        is_true, chances = self._one_state(model, target, state)
+        if is_true.all() or not is_true.any():
+            return pd.DataFrame(columns=["false_alarms", "hits", "area"], dtype=float)
+        alarms, hits, _ = roc_curve(is_true, chances.round(3))
+        area = roc_auc_score(is_true, chances)
+        return pd.DataFrame({"false_alarms": alarms, "hits": hits, "area": area})
+
+    def calibration(self, model: str, target: str, state: str) -> pd.DataFrame:
+        """In each tenth of the scale: the mean probability ``said``, the share ``seen``, the ``rows``."""
+        is_true, chances = self._one_state(model, target, state)
+        tenths = pd.DataFrame({"said": chances, "seen": is_true}).groupby(
+            (chances * 10 // 1).clip(0, 9)
+        )
+        return tenths.mean().assign(rows=tenths.size()).reset_index(drop=True)
+
+    @cached_property
+    def _codes(self) -> Integers:
+        return np.column_stack([labels.cat.codes for _, labels in self.truth.items()]).astype(int)
+
+    def _pooled(self, model: str, target: str) -> tuple[Integers, Integers, Floats]:
+        trials = choose("model", model, self._trials)
+        i = choose("target", target, {name: i for i, name in enumerate(self.truth)})
+        return (
+            np.concatenate([self._codes[trial.rows, i] for trial in trials]),
+            np.concatenate([trial.predictions[:, i] for trial in trials]),
+            np.concatenate([trial.probabilities[i] for trial in trials]),
+        )
+
+    def _one_state(self, model: str, target: str, state: str) -> tuple[np.ndarray, Floats]:
+        truth, _, chances = self._pooled(model, target)
+        states = self.truth[target].cat.categories
+        i = choose("state", state, {name: i for i, name in enumerate(states)})
+        return truth == i, chances[:, i]
+
+    def __repr__(self) -> str:
+        return self.scores.round(3).to_string()
+
+
+def _is_beyond_noise(gains: Floats) -> bool:
+    error = gains.std(ddof=1) * math.sqrt(1 / len(gains) + 1 / (len(gains) - 1))
+    return bool(2 * stdtr(len(gains) - 1, -gains.mean() / max(error, 1e-12)) < _LEVEL)

@@ -1,0 +1,56 @@
+"""What our own JSON files share: a format's name, a version, and clear words for damage."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from bayeslab.errors import BayesLabError
+
+
+def dumps(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def loads(text: str | bytes) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise BayesLabError(
+            f"Line {error.lineno}: the JSON is damaged ({error.msg}). Correct it, or save it again."
+        ) from None
+    except (RecursionError, ValueError):
+        raise BayesLabError("The JSON is garbled or nested too deeply. Save it again.") from None
+
+
+def format_of(document: Any) -> object:
+    return document.get("format") if isinstance(document, dict) else None
+
+
+@contextmanager
+def opened(document: Any, name: str, version: int) -> Iterator[dict[str, Any]]:
+    """Check the format and version. Inside the block, a missing or odd entry is the file's fault."""
+    if format_of(document) != name:
+        found = f", but {format_of(document)!r}" * bool(format_of(document))
+        raise BayesLabError(
+            f'This JSON does not say "format": "{name}"{found}. Give a file that bayeslab saved as one.'
+        )
+    if document.get("version") != version:
+        raise BayesLabError(
+            f"The file has format version {document.get('version')!r}, and this bayeslab reads "
+            f"version {version}. Upgrade bayeslab to open it."
+        )
+    try:
+        yield document
+    except BayesLabError:
+        raise
+    except KeyError as error:
+        raise BayesLabError(f"The entry {error} is missing or unknown. Save it again.") from None
+    except (TypeError, ValueError, OverflowError, AttributeError, IndexError) as error:
+        raise BayesLabError(f"An entry is damaged ({str(error)[:200]}). Save it again.") from None
+
+
+def texts(values: Any) -> tuple[str, ...]:
+    if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
+        raise TypeError(f"{str(values)[:60]} is not a list of names")
+    return tuple(values)

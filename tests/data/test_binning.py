@@ -1,0 +1,28 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import bayeslab as bl
+from bayeslab.data.binning import mdl_cuts
+
+
+@pytest.mark.parametrize(("labels", "cuts"), [("aaabbb", (3,)), ("aababb", ()), ("ab", (1,))])
+def test_the_mdl_criterion_worked_by_hand(labels, cuts):
+    # aaabbb gains 6 bits and costs log2(5) + log2(7) - 2 = 3.1; aababb gains 2.75 and costs 4.75.
+    codes = np.array([label == "b" for label in labels], int)
+    assert mdl_cuts(np.arange(len(codes), dtype=float), [codes]) == cuts
+
+
+def test_each_method_and_a_columns_own_rule():
+    x = np.arange(100.0) ** 2
+    table = pd.DataFrame({"x": x, "own": x, "low": x < 100, "high": x >= 8100})
+
+    def cuts(bins, name="x"):
+        return bl.encode_table(table, ["low", "high"], bins=bins).variables[name].cuts
+
+    assert cuts("mdl") == (100, 8000)
+    assert cuts(bl.Binning("width", 2)) == (4900,)
+    assert np.searchsorted(x, cuts(2)).tolist() == [pytest.approx(50, abs=1)]
+    assert cuts(bl.Binning("mdl", columns={"own": [7.5]}), "own") == (7.5,)
+    with pytest.raises(bl.BayesLabError, match="Did you mean 'width'"):
+        cuts("widht")
