@@ -20,6 +20,7 @@ from .errors import collected_warnings as collected_warnings
 from .evaluation.bootstrap import bootstrap as bootstrap
 from .evaluation.certainty import credible_intervals as credible_intervals
 from .evaluation.certainty import unseen_rows as unseen_rows
+from .evaluation.cluster import cluster as cluster
 from .evaluation.comparison import compare_posteriors as compare_posteriors
 from .evaluation.cross_validation import evaluate as evaluate
 from .evaluation.edges import contingency as contingency

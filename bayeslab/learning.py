@@ -30,20 +30,21 @@ def learn_network(
     keep: Sequence[str] = (),
     estimator: str = "shrinkage",
     strength: float = 1.0,
+    em: bool = False,
     bins: Bins = DEFAULT_BINS,
     missing: str = "available",
     **search_options: Any,
 ) -> Network:
     """Learn the network over the targets and their blanket, or over every column.
 
-    ``keep`` names columns to include even if the search leaves them out. ``estimator`` and
-    ``strength`` are as in ``fit_network``, and all other options as in ``learn_structure``.
+    ``keep`` names columns to include even if the search leaves them out. ``estimator``,
+    ``strength`` and ``em`` are as in ``fit_network``, and all other options as in ``learn_structure``.
     """
     choose("estimator", estimator, ESTIMATORS)
     data = prepare(table, bins, missing, targets)
     data.require(keep, "column to keep")
     search = learn_structure(data, targets, refine=refine, **search_options)
-    return fit_search(data, search, keep=keep, estimator=estimator, strength=strength)
+    return fit_search(data, search, keep=keep, estimator=estimator, strength=strength, em=em)
 
 
 def fit_search(
@@ -53,6 +54,7 @@ def fit_search(
     keep: Sequence[str] = (),
     estimator: str = "shrinkage",
     strength: float = 1.0,
+    em: bool = False,
 ) -> Network:
     """Turn a search's graph into a network: direct its open edges, add ``keep``, fit the tables.
 
@@ -79,7 +81,7 @@ def fit_search(
         open_edges |= {e for e in equivalence_class(dag, search.knowledge).undirected if e & extra}
     parents = {name: sorted(dag.parents(name)) for name in dag.nodes}
     return Network(
-        fit_nodes(data, parents, estimator, strength),
+        fit_nodes(data, parents, estimator, strength, em),
         targets=search.targets,
         left_out=sorted({*data.variables, *data.set_aside} - set(dag.nodes)),
         chosen_arcs=[arc for arc in dag.arcs if pair(*arc) in open_edges],

@@ -3,6 +3,7 @@
 import tomllib
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import pandas as pd
 
@@ -31,9 +32,12 @@ class Sample:
     def is_network(self) -> bool:
         return self.rows > 0
 
-    def table(self) -> pd.DataFrame:
+    def table(self, **options: Any) -> pd.DataFrame:
+        """The ``options`` are those of ``read_table``."""
         return (
-            sample(self.network(), self.rows) if self.is_network else read_table(FOLDER / self.file)
+            sample(self.network(), self.rows)
+            if self.is_network
+            else read_table(FOLDER / self.file, **options)
         )
 
     def network(self) -> Network:

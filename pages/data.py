@@ -3,7 +3,9 @@
 import streamlit as st
 
 from bayeslab.ui.data import bins, loading
+from bayeslab.ui.data.reading import Reading
 from bayeslab.ui.shell import enter
+from bayeslab.ui.store import IDLE_HOURS
 from bayeslab.ui.text import plain
 from bayeslab.ui.widgets import bound, next_step, show_refusal, target_picker, upload
 from bayeslab.views.columns import column_summary
@@ -11,20 +13,21 @@ from bayeslab.views.columns import column_summary
 MISSING = {"available": "Use the other cells", "state": "Treat as a state", "drop": "Drop the row"}
 
 workspace = enter()
-table = workspace.loaded.table
+loaded, table = workspace.loaded, workspace.loaded.table
 choosing, showing = st.columns([1, 2.3], gap="large")
 
 with choosing:
     st.subheader("bayeslab", anchor=False)
     st.markdown("Load a table, watch a search find what matters, then question the network.")
     upload(
-        "Upload a CSV file, or a network (BIF, JSON)",
+        "Upload a table (CSV, Excel, Parquet), a network, or saved work",
         workspace.open_file,
         kept=workspace.loaded.name,
     )
     loading.sample_picker(workspace)
     target_picker(workspace)
     next_step("Watch the search", "search")
+    loading.way_back(workspace)
 
 with showing:
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -42,8 +45,26 @@ with showing:
                 **bound(workspace, "missing"),
             )
     show_refusal()
+    if workspace.refused:
+        with st.expander(f"Try reading {plain(workspace.refused[0].name)} another way"):
+            Reading(workspace, *workspace.refused).of_the_file()
+            st.button("Leave it", on_click=setattr, args=(workspace, "refused", None))
     loading.reading_report(workspace)
-    columns, cuts, rows = st.tabs(["Columns", "Bins", "First rows"])
+    columns, cuts, how, rows = st.tabs(["Columns", "Bins", "Reading", "First rows"], key="tabs")
+    with how:
+        if loaded.upload and not workspace.refused:
+            st.caption(
+                f"Read as {plain(loaded.report.how_read)}. It is dropped after {IDLE_HOURS} idle hours."
+            )
+            reading = Reading(workspace, loaded.upload, loaded.reading)
+            reading.of_the_file()
+            reading.of_a_column()
+        else:
+            st.caption(
+                "Another file is being tried, above."
+                if loaded.upload
+                else "These rows were drawn from a network."
+            )
     with cuts:
         bins.editor(workspace)
     columns.dataframe(

@@ -122,3 +122,16 @@ def random_evidence(network, seed):
                 random.random(len(states)) * 3 if kind == "likelihood" else random.choice(states)
             )
     return evidence
+
+
+AWKWARD = ["<img src=x>", "![a](b)", "__id__", "a.b[0]", "=1+1", "</script>", 'a"b\\', "血压"]
+
+
+def damaged(content, copies):
+    """Copies with a piece cut out, doubled or overwritten, or cut short."""
+    rng = np.random.default_rng(0)
+    for _ in range(copies):
+        start = rng.integers(len(content))
+        end = start + rng.integers(1, 12)
+        pieces = [b"", content[start:end] * 2, rng.bytes(end - start), b"9" * (end - start), b"-"]
+        yield content[:start] + pieces[rng.integers(5)] + content[end:] * bool(rng.integers(10))

@@ -54,7 +54,7 @@ def test_sample_writes_the_librarys_rows(bayeslab, asia):
         (["learn", "one.csv"], "one column"),
         (["learn", "picture.csv"], "PNG picture"),
         (["learn", PENGUINS, "--target", "specie"], "Did you mean 'species'"),
-        (["learn", PENGUINS, "--bins", "many"], "--bins"),
+        (["learn", PENGUINS, "--bins", "many"], "bins called 'many'"),
         (["query", ASIA, "lung", "--given", "smoke=often"], "no state 'often'"),
         (["query", ASIA, "lung", "--given", "smoke"], "NAME=VALUE"),
         (["query", ASIA, "xray", "--given", "tub=yes", "--given", "either=no"], "Impossible"),

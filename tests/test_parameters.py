@@ -33,3 +33,11 @@ def test_too_many_parents_are_refused_before_counting():
     table = pd.DataFrame(np.random.default_rng(0).integers(12, size=(500, 10))).astype(str)
     with pytest.raises(bl.TooLargeError, match=f"'0' given .* {12**10:,} cells"):
         bl.fit_network(table, [(str(i), "0") for i in range(1, 10)])
+
+
+def test_em_uses_the_rows_that_counting_must_leave_out():
+    # B is blank in most rows where A is y. Counting takes P(B) from the others alone, and gets 1/4.
+    rows = [("y", "y")] * 3 + [("y", "n")] + [("n", "y")] + [("n", "n")] * 11 + [("y", None)] * 8
+    table = pd.DataFrame(rows, columns=["A", "B"])
+    network = bl.fit_network(table, [("B", "A")], estimator="maximum_likelihood", em=True)
+    assert bl.query(network, "B")["y"] == pytest.approx(1 / 2 * 3 / 4 + 1 / 2 * 1 / 12, abs=1e-4)

@@ -121,7 +121,7 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         self._columns, self._is_flat = columns, is_flat
         self.classes_ = classes[0] if is_flat else classes
         self.n_features_in_ = len(columns)
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if has_names:
             self.feature_names_in_ = np.array(columns, dtype=object)
         return self

@@ -13,10 +13,10 @@ from bayeslab.classifiers.committee import Committee
 from bayeslab.classifiers.gmbnc import GMBNC
 from bayeslab.data.binning import Binning
 from bayeslab.data.columns import BLANK
-from bayeslab.data.files import Source, read_text, write_text
+from bayeslab.data.files import File, Source, write_file
 from bayeslab.errors import BayesLabError, naming_the_file
 from bayeslab.formats import documents, native
-from bayeslab.formats.networks import parse_network
+from bayeslab.formats.networks import network_text, parse_network
 from bayeslab.model.network import Network
 
 FORMAT = "bayeslab-model"
@@ -25,17 +25,18 @@ VERSION = 1
 
 def save_model(model: Classifier, path: str | os.PathLike[str]) -> None:
     """Write a fitted classifier, whole or not at all. A name that ends in .gz is compressed."""
-    write_text(path, to_json(model))
+    write_file(path, to_json(model))
 
 
 def load_model(source: Source) -> Classifier:
     """Read a saved classifier. A network that has targets is read as a fitted ``GMBNC``."""
-    file = read_text(source, "Give a file from save_model.")
+    file = File.of(source)
+    text = network_text(file, "Give a file from save_model.")
     with naming_the_file(file.name):
-        document = documents.loads(file.text) if native.looks_like(file.text) else None
+        document = documents.loads(text) if native.looks_like(text) else None
         if documents.format_of(document) == FORMAT:
             return _from_document(document)
-        return as_classifier(parse_network(file.text))
+        return as_classifier(parse_network(text))
 
 
 def as_classifier(network: Network) -> Classifier:

@@ -137,9 +137,9 @@ def telling_of_compiles() -> AbstractContextManager[None]:
 
 
 def write_or_print(text: str, output: Path | None) -> None:
-    from bayeslab.data.files import write_text
+    from bayeslab.data.files import write_file
 
     if output:
-        write_text(output, text)
+        write_file(output, text)
     else:
         print(text, end="")

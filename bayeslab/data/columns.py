@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from bayeslab.data.binning import MAX_STATES, Binning, Bins, binned
+from bayeslab.data.reading.dates import is_date
 from bayeslab.data.state_order import in_natural_order
 from bayeslab.errors import BayesLabError, suggestion
 from bayeslab.model.factor import Integers
@@ -20,7 +21,6 @@ Kind = Literal["category", "number", "id", "text", "date", "constant", "empty"]
 
 BLANK = 255  # the code of a missing cell
 _MAX_WHOLE_NUMBER_STATES = 10  # up to this many whole numbers are codes or counts, and stay apart
-_DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{2,4}\b")
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|key|index|no|nr))$|[a-z](Id|ID)$")
 
 
@@ -105,9 +105,8 @@ def _why_set_aside(
         return "empty", "every cell is blank"
     if len(distinct) == 1:
         return "constant", f"its only value is {state_name(distinct[0])!r}"
-    if values.dtype.kind in "mM" or (
-        len(distinct) > _MAX_WHOLE_NUMBER_STATES and all(_DATE.match(str(v)) for v in distinct[:50])
-    ):
+    is_dated = values.dtype.kind in "mM" or all(is_date(str(value)) for value in distinct[:50])
+    if is_dated and len(distinct) > min(_MAX_WHOLE_NUMBER_STATES, filled / 2):  # a few are states
         return "date", "it holds dates or times"
     nearly_unique = filled > _MAX_WHOLE_NUMBER_STATES and len(distinct) > 0.9 * filled
     if holds_numbers(values):

@@ -1,4 +1,4 @@
-"""Users' files as text: from a path or a file object, gzipped or not, in any common encoding."""
+"""Users' files: from a path or a file object, gzipped or not, in any common encoding."""
 
 import codecs
 import gzip
@@ -6,17 +6,19 @@ import io
 import os
 import secrets
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
-import charset_normalizer
-
 from bayeslab.errors import BayesLabError, TooLargeError
 
-Source = str | os.PathLike[str] | IO[Any]
-
-MAX_BYTES = 2**31
+MAX_BYTES = 2**29  # of a file that is read whole
+MAX_STREAMED_BYTES = 2**33
+_MAX_GROWTH = 100  # real data shrinks less than this when it is packed
+_ALWAYS_UNPACKED = 2**27
+_BLOCK = 2**22
 _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF8: "utf-8-sig",
@@ -36,43 +38,133 @@ _SIGNATURES = {
 _CONTROL_CHARACTERS = dict.fromkeys(set(range(32)) - set(b"\t\n\r\f\x1a"))
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class File:
+    """A file that can be read more than once. ``stored`` is its path, or its bytes."""
+
+    name: str
+    stored: Path | bytes
+
+    @staticmethod
+    def of(source: "Source") -> "File":
+        if isinstance(source, File):
+            return source
+        if isinstance(source, str | os.PathLike):
+            path = Path(source)
+            try:
+                with path.open("rb") as stream:  # a pipe can be read only once
+                    return File(path.name, path if path.is_file() else _drain(path.name, stream))
+            except OSError as error:
+                raise BayesLabError(
+                    f"{str(source)!r} cannot be opened: {error.strerror}. Check the path."
+                ) from None
+        if not hasattr(source, "read"):
+            raise BayesLabError(
+                f"A {type(source).__name__} is no file. Give a path or an open file."
+            )
+        name = Path(str(getattr(source, "name", "the file"))).name
+        try:
+            return File(name, _drain(name, source))
+        except TooLargeError:
+            raise
+        except (OSError, ValueError) as error:
+            raise BayesLabError(
+                f"{name!r} cannot be read: {error}. Give its path instead."
+            ) from None
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        """The bytes, unpacked if they are gzipped."""
+        stored = self.stored
+        with io.BytesIO(stored) if isinstance(stored, bytes) else stored.open("rb") as raw:
+            is_packed = raw.read(2) == b"\x1f\x8b"
+            raw.seek(0)
+            try:
+                yield gzip.GzipFile(fileobj=raw) if is_packed else raw  # type: ignore[misc]
+            except (gzip.BadGzipFile, EOFError, zlib.error):
+                raise BayesLabError(
+                    f"{self.name!r} is a damaged gzip file. Pack or copy it again."
+                ) from None
+
+    def start(self) -> bytes:
+        with self.open() as stream:
+            return stream.read(4096)
+
+    def blocks(self, limit: int) -> Iterator[bytes]:
+        packed = len(self.stored) if isinstance(self.stored, bytes) else self.stored.stat().st_size
+        check_size(self.name, packed, packed, limit)
+        size = 0
+        with self.open() as stream:
+            while block := stream.read(_BLOCK):
+                size += len(block)
+                check_size(self.name, packed, size, limit)
+                yield block
+
+    def whole(self) -> bytes:
+        return b"".join(self.blocks(MAX_BYTES))
+
+
+Source = str | os.PathLike[str] | IO[Any] | File
+
+
 @dataclass(frozen=True)
 class TextFile:
-    name: str
-    text: str
+    file: File
     encoding: str
     guessed: bool = False
 
-
-def read_text(source: Source, remedy: str, encoding: str | None = None) -> TextFile:
-    """Read a whole file. ``remedy`` says what to give instead of one that is empty or not text."""
-    name, content = _read(source)
-    if isinstance(content, str):
-        file = TextFile(name, content.removeprefix("\ufeff"), "utf-8")
-    else:
-        content = _unpacked(name, content)
+    @staticmethod
+    def of(file: File, remedy: str, encoding: str | None = None) -> "TextFile":
+        """``remedy`` says what to give instead of a file that is empty or not text."""
+        start = file.start()
         for signature, kind in _SIGNATURES.items():
-            if content.startswith(signature):
-                raise BayesLabError(f"{name!r} is {kind}, not text. {remedy}")
-        file = _decoded(name, content, encoding)
-    start = file.text[:4096]
-    if len(start) - len(start.translate(_CONTROL_CHARACTERS)) > len(start) // 100:
-        raise BayesLabError(f"{name!r} holds binary data, not text. {remedy}")
-    if not file.text or file.text.isspace():
-        raise BayesLabError(f"{name!r} is empty. {remedy}")
-    return file
+            if start.startswith(signature):
+                raise BayesLabError(f"{file.name!r} is {kind}, not text. {remedy}")
+        text_file = _with_encoding(file, encoding or _evident_encoding(start))
+        with text_file.open() as stream:
+            text = stream.read(4096)
+        if len(text) - len(text.translate(_CONTROL_CHARACTERS)) > len(text) // 100:
+            raise BayesLabError(f"{file.name!r} holds binary data, not text. {remedy}")
+        if len(text) < 4096 and not text.strip():
+            raise BayesLabError(f"{file.name!r} is empty. {remedy}")
+        return text_file
+
+    @property
+    def name(self) -> str:
+        return self.file.name
+
+    @contextmanager
+    def open(self) -> Iterator[IO[str]]:
+        """The text, with every kind of line end as a line feed."""
+        with self.file.open() as stream:
+            text = io.TextIOWrapper(stream, self.encoding, errors="replace")
+            if text.read(1) != "\ufeff":
+                text.seek(0)
+            yield text
+
+    def whole(self) -> str:
+        text = self.file.whole().decode(self.encoding, errors="replace")
+        return io.StringIO(text.removeprefix("\ufeff"), newline=None).read()
 
 
-def write_text(path: str | os.PathLike[str], text: str) -> None:
-    """Write UTF-8, whole or not at all. A name that ends in .gz is compressed."""
+def check_size(name: str, packed: int, unpacked: int, limit: int = MAX_BYTES) -> None:
+    allowed = min(limit, max(_ALWAYS_UNPACKED, _MAX_GROWTH * packed))
+    if unpacked > allowed:
+        remedy = "Give a part of it" if allowed == limit else "Unpack it first, if that is meant"
+        state = " once unpacked" * (unpacked > packed)
+        raise TooLargeError(
+            f"{name!r} holds more than {allowed // 2**20:,} MB{state}. {remedy}.", unpacked
+        )
+
+
+def write_file(path: str | os.PathLike[str], content: str | bytes) -> None:
+    """Write whole or not at all; text as UTF-8. A name that ends in .gz is compressed."""
     target = Path(path)
-    content = text.encode()
+    raw = content.encode() if isinstance(content, str) else content
     draft = target.parent / f".{secrets.token_hex(8)}.part"
     try:
         try:
-            draft.write_bytes(
-                gzip.compress(content, mtime=0) if target.suffix == ".gz" else content
-            )
+            draft.write_bytes(gzip.compress(raw, mtime=0) if target.suffix == ".gz" else raw)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
@@ -82,59 +174,43 @@ def write_text(path: str | os.PathLike[str], text: str) -> None:
         ) from None
 
 
-def _read(source: Source) -> tuple[str, bytes | str]:
-    if isinstance(source, str | os.PathLike):
-        try:
-            with Path(source).open("rb") as file:
-                return Path(source).name, _at_most_the_limit(Path(source).name, file)
-        except OSError as error:
-            raise BayesLabError(
-                f"{str(source)!r} cannot be opened: {error.strerror}. Check the path."
-            ) from None
-    if not hasattr(source, "read"):
-        raise BayesLabError(f"A {type(source).__name__} is no file. Give a path or an open file.")
-    name = Path(str(getattr(source, "name", "the file"))).name
+def _drain(name: str, stream: IO[Any]) -> bytes:
+    blocks, size = [], 0
+    while block := stream.read(_BLOCK):
+        blocks.append(block.encode() if isinstance(block, str) else block)
+        size += len(blocks[-1])
+        check_size(name, size, size)
+    return b"".join(blocks)
+
+
+def _evident_encoding(start: bytes) -> str | None:
+    for mark, encoding in _BYTE_ORDER_MARKS.items():
+        if start.startswith(mark):
+            return encoding
+    # Without a mark, UTF-16 shows in the zero that comes with each Latin letter.
+    even, odd = start[::2].count(0), start[1::2].count(0)
+    if max(even, odd) > len(start) / 4 and min(even, odd) < len(start) / 40:
+        return "utf-16-le" if odd > even else "utf-16-be"
+    return None
+
+
+def _with_encoding(file: File, known: str | None) -> TextFile:
+    """Goes through the whole file, since the first accent may come on its last line."""
+    block = b""
     try:
-        return name, _at_most_the_limit(name, source)
-    except TooLargeError:
-        raise
-    except (OSError, ValueError) as error:
-        raise BayesLabError(f"{name!r} cannot be read: {error}. Give its path instead.") from None
-
-
-def _at_most_the_limit(name: str, file: IO[Any] | gzip.GzipFile) -> Any:
-    chunks, size = [], 0
-    while chunk := file.read(2**24):
-        chunks.append(chunk)
-        size += len(chunk)
-        if size > MAX_BYTES:
-            raise TooLargeError(
-                f"{name!r} holds more than {MAX_BYTES // 2**20:,} MB. Give a part of it.", size
-            )
-    return chunk.join(chunks)
-
-
-def _unpacked(name: str, content: bytes) -> bytes:
-    if not content.startswith(b"\x1f\x8b"):
-        return content
-    try:
-        return _at_most_the_limit(name, gzip.GzipFile(fileobj=io.BytesIO(content)))
-    except (OSError, EOFError, zlib.error):
-        raise BayesLabError(f"{name!r} is a damaged gzip file. Pack or copy it again.") from None
-
-
-def _decoded(name: str, content: bytes, encoding: str | None) -> TextFile:
-    marked = (code for mark, code in _BYTE_ORDER_MARKS.items() if content.startswith(mark))
-    known = encoding or next(marked, None)
-    try:
-        return TextFile(name, content.decode(known or "utf-8"), known or "utf-8")
+        "".encode(known or "utf-8")  # refuses a codec that is not for text
+        decoder = codecs.getincrementaldecoder(known or "utf-8")()
+        for block in file.blocks(MAX_STREAMED_BYTES):
+            decoder.decode(block)
+        decoder.decode(b"", final=True)
     except (UnicodeError, LookupError) as error:
         if known:
             raise BayesLabError(
-                f"{name!r} cannot be read as {known}: {error}. Save it as UTF-8."
+                f"{file.name!r} cannot be read as {known}: {error}. Choose another encoding, or "
+                "save it as UTF-8."
             ) from None
-    guess = _guess_encoding(content)
-    return TextFile(name, content.decode(guess, errors="replace"), guess, guessed=True)
+        return TextFile(file, _guess_encoding(block), guessed=True)
+    return TextFile(file, known or "utf-8")
 
 
 def _guess_encoding(content: bytes) -> str:
@@ -142,7 +218,11 @@ def _guess_encoding(content: bytes) -> str:
     accents = content.translate(bytes(128) + b"\x01" * 128)
     if accents.count(b"\x01\x01") * 4 < accents.count(b"\x01"):
         return "cp1252"
+    import charset_normalizer  # slow to import, and seldom needed
+
+    lines = [line for line in content.splitlines() if not line.isascii()]
     best = charset_normalizer.from_bytes(
-        content, cp_isolation=["gb18030", "big5", "cp932", "cp949", "cp1251", "cp1252"]
+        b"\n".join(lines[:-1] if len(lines) > 100 else lines),  # the last may be cut short
+        cp_isolation=["gb18030", "big5", "cp932", "cp949", "cp1251", "cp1252"],
     ).best()
     return best.encoding if best else "cp1252"

@@ -54,6 +54,10 @@ def _entry(node: Node) -> dict[str, Any]:
     entry: dict[str, Any] = {"name": node.name, "states": list(node.variable.states)}
     if node.variable.cuts:
         entry["cuts"] = list(node.variable.cuts)
+    if node.label:
+        entry["label"] = node.label
+    if node.position:
+        entry["position"] = list(node.position)
     entry |= {"parents": list(node.parents), "table": node.table.tolist()}
     if node.counts is not None:
         whole = (node.counts % 1 == 0).all()
@@ -68,7 +72,10 @@ def _node(entry: dict[str, Any]) -> Node:
     )
     counts = _array(entry["counts"]) if "counts" in entry else None
     prior_rows = float(entry.get("prior_rows", 0))
-    return Node(variable, texts(entry["parents"]), _array(entry["table"]), counts, prior_rows)
+    place = entry.get("position")
+    position = (float(place[0]), float(place[1])) if place else None
+    parents, table = texts(entry["parents"]), _array(entry["table"])
+    return Node(variable, parents, table, counts, prior_rows, entry.get("label", ""), position)
 
 
 def _array(values: Any) -> Floats:

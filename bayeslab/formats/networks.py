@@ -1,35 +1,70 @@
 """Choose a network's format: by content when reading, by suffix when writing."""
 
 import os
+import re
+from collections.abc import Callable
 from pathlib import Path
 
-from bayeslab.data.files import Source, read_text, write_text
+from bayeslab.data.files import File, Source, TextFile, write_file
 from bayeslab.errors import BayesLabError, listing, naming_the_file
-from bayeslab.formats import bif, native
+from bayeslab.formats import bif, genie, hugin, native, netica, xmlbif
 from bayeslab.model.network import Network
 
-_READERS = (native, bif)
-_WRITERS = {".json": native.write}
-_REMEDY = "Give a network as BIF, or as the JSON that bayeslab saves."
+_READERS = (native, genie, xmlbif, bif, hugin, netica)
+_WRITERS: dict[str, Callable[[Network], str]] = {
+    ".json": native.write,
+    ".bif": bif.write,
+    ".xmlbif": xmlbif.write,
+    ".bifxml": xmlbif.write,
+    ".xml": xmlbif.write,
+    ".net": hugin.write,
+    ".xdsl": genie.write,
+}
+_SUFFIXES = frozenset({*_WRITERS, ".dne", ".dnet"})
+_REMEDY = "Give a network as BIF, XMLBIF, Hugin .net, GeNIe .xdsl, Netica .dne, or bayeslab's JSON."
 
 
 def read_network(source: Source) -> Network:
     """Read a network from a path or a file object, gzipped or not."""
-    file = read_text(source, _REMEDY)
+    file = File.of(source)
+    text = network_text(file, _REMEDY)
     with naming_the_file(file.name):
-        return parse_network(file.text)
+        return parse_network(text)
+
+
+def write_network(network: Network, path: str | os.PathLike[str]) -> None:
+    """Write a network, whole or not at all, as .json, .bif, .xmlbif, .net or .xdsl; .gz may follow.
+
+    Only JSON keeps cut points, targets and counts. A name that a format cannot hold is changed,
+    with a warning.
+    """
+    write_file(path, format_for(path)(network))
+
+
+def looks_like(file: File) -> bool:
+    """Whether a file is meant as a network rather than a table."""
+    start = file.start().decode(errors="replace").lstrip("\ufeff")
+    is_evident = "{" in start and any(reader.looks_like(start) for reader in (bif, netica))
+    return is_evident or Path(file.name.lower().removesuffix(".gz")).suffix in _SUFFIXES
+
+
+def network_text(file: File, remedy: str) -> str:
+    text = TextFile.of(file, remedy)
+    if text.guessed and (declared := re.match(rb"<\?xml[^>]*encoding=.([\w-]+)", file.start())):
+        text = TextFile.of(file, remedy, declared[1].decode())
+    return text.whole()
 
 
 def parse_network(text: str) -> Network:
     for reader in _READERS:
         if reader.looks_like(text):
             return reader.read(text)
-    start = text.strip().splitlines()[0][:40]
+    start = text.strip().partition("\n")[0][:40]
     raise BayesLabError(f"It is not a network: it starts with {start!r}. {_REMEDY}")
 
 
-def write_network(network: Network, path: str | os.PathLike[str]) -> None:
-    """Write a network, whole or not at all. ``.json`` is our own format; ``.gz`` may follow."""
+def format_for(path: str | os.PathLike[str]) -> Callable[[Network], str]:
+    """The writer that a path's suffix asks for."""
     if not isinstance(path, str | os.PathLike):
         raise BayesLabError(
             f"A {type(path).__name__} has no suffix to tell the format. Give a path."
@@ -39,4 +74,4 @@ def write_network(network: Network, path: str | os.PathLike[str]) -> None:
         raise BayesLabError(
             f"{str(path)!r} does not end in a format that can be written. Use {listing(_WRITERS)}."
         )
-    write_text(path, _WRITERS[suffix](network))
+    return _WRITERS[suffix]

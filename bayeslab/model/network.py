@@ -1,7 +1,8 @@
 """A Bayesian network: variables, each with its parents and its table."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from types import MappingProxyType
 from typing import Any
@@ -9,12 +10,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayeslab.errors import BayesLabError, distinct_names, listing, suggestion
+from bayeslab.errors import BayesLabError, TooLargeError, distinct_names, listing, suggestion
 from bayeslab.model.factor import Floats
 from bayeslab.model.graph import Arc, Graph, parents_first
 from bayeslab.model.variable import Variable
 
 MAX_TABLE_CELLS = 10_000_000
+MAX_PARENTS = 31
 ROUNDING = 0.011  # how far from 1 a row may sum: .33 .33 .33 is rounding, .5 .4 is a mistake
 
 
@@ -23,7 +25,8 @@ class Node:
     """A variable with its table, which has an axis for each parent and a last one for itself.
 
     A fitted node keeps the ``counts`` behind its table, in the same shape, and ``prior_rows``: how
-    many rows' worth of prior belief went into each row of the table.
+    many rows' worth of prior belief went into each row of the table. ``label`` is a longer name, and
+    ``position`` its centre in a drawing, in pixels to the right and down.
     """
 
     variable: Variable
@@ -31,6 +34,8 @@ class Node:
     table: Floats
     counts: Floats | None = None
     prior_rows: float = 0.0
+    label: str = ""
+    position: tuple[float, float] | None = None
 
     @property
     def name(self) -> str:
@@ -163,6 +168,18 @@ class Network:
         return f"<Network of {len(self._nodes)} variables and {len(self.arcs)} arcs{targets}>"
 
 
+def table_shape(family: Sequence[Variable]) -> tuple[int, ...]:
+    """The shape of a table over parents and then their child, if one can be held."""
+    shape = tuple(variable.size for variable in family)
+    if (cells := math.prod(shape)) > MAX_TABLE_CELLS or len(shape) > MAX_PARENTS + 1:
+        raise TooLargeError(
+            f"The table of {family[-1].name!r} has {len(shape) - 1} parents and {cells:,} cells, over "
+            f"the limit of {MAX_PARENTS} and {MAX_TABLE_CELLS:,}. Give it fewer parents.",
+            cells,
+        )
+    return shape
+
+
 def _variables(nodes: list[Node]) -> dict[str, Variable]:
     variables: dict[str, Variable] = {}
     for node in nodes:
@@ -201,7 +218,11 @@ def _checked(node: Node, variables: Mapping[str, Variable]) -> Node:
         counts = _read_only(counts, shape, f"The table of counts of {node.name!r}")
         if not (np.isfinite(counts).all() and counts.min() >= 0 and 0 <= node.prior_rows < np.inf):
             raise BayesLabError(f"A count of {node.name!r} is negative or no number. Correct it.")
-    return Node(node.variable, tuple(node.parents), table, counts, node.prior_rows)
+    if not isinstance(node.label, str) or not np.isfinite(node.position or 0).all():
+        raise BayesLabError(
+            f"The label or position of {node.name!r} is neither text nor a place. Correct it."
+        )
+    return replace(node, parents=tuple(node.parents), table=table, counts=counts)
 
 
 def _read_only(values: Floats, shape: tuple[int, ...], what: str) -> Floats:

@@ -77,6 +77,8 @@ def state_name(value: object) -> str:
     """The text under which a value is a state: ``2.0`` is ``"2"``."""
     if isinstance(value, float | np.floating) and value.is_integer() and abs(float(value)) < 1e15:
         return str(int(value))
+    if isinstance(value, np.datetime64 | pd.Timestamp):
+        return str(pd.Timestamp(value)).removesuffix(" 00:00:00")
     return str(value)
 
 

@@ -1,64 +1,19 @@
-"""What a user has loaded and chosen. These are plain values; the workspace computes from them."""
+"""What a user has chosen. These are plain values; the workspace computes from them.
 
-import io
+They are saved under their field names, so renaming one takes a new version of the workspace file.
+"""
+
+from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import IO
-
-import pandas as pd
 
 import bayeslab as bl
 from bayeslab.data.binning import DEFAULT_BINS
 from bayeslab.evaluation.models import DEFAULT_MODELS
 from bayeslab.evaluation.scenario import Scenario
 from bayeslab.model.graph import Arc
+from bayeslab.ui.loaded import Upload
 
 LEARNED, ORIGIN = "Learned from the table", "The true one behind the rows"
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Upload:
-    """A file as it came."""
-
-    name: str
-    content: bytes
-
-    @staticmethod
-    def of(file: IO[bytes]) -> "Upload":
-        return Upload(file.name, file.read())
-
-    def open(self) -> IO[bytes]:
-        file = io.BytesIO(self.content)
-        file.name = self.name
-        return file
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Loaded:
-    """A table. ``origin`` is the network that its rows were drawn from, if they were."""
-
-    name: str
-    table: pd.DataFrame
-    notes: tuple[str, ...] = ()
-    sample: str | None = None
-    origin: bl.Network | None = None
-
-    @property
-    def origin_in_python(self) -> str:
-        return (
-            f"bl.load_sample({self.name!r}).network()"
-            if self.sample
-            else f"bl.read_network({self.name!r})"
-        )
-
-    @property
-    def table_in_python(self) -> str:
-        if self.sample:
-            return f"bl.load_sample({self.name!r}).table()"
-        return (
-            f"bl.sample({self.origin_in_python}, {len(self.table)})"
-            if self.origin
-            else f"bl.read_table({self.name!r})"
-        )
 
 
 @dataclass
@@ -142,6 +97,13 @@ class Choices:
     contest: Contest = field(default_factory=Contest)
     exploration: Exploration = field(default_factory=Exploration)
 
+    def limit_to(self, usable: Collection[str]) -> None:
+        """Let go of the choices that name other columns."""
+        for names in (self.targets, self.first, self.last, self.keep):
+            names[:] = [name for name in names if name in usable]
+        for arcs in (self.required, self.forbidden):
+            arcs[:] = [(a, b) for a, b in arcs if a in usable and b in usable]
+
 
 @dataclass
 class Experiment:
@@ -155,3 +117,25 @@ class Experiment:
     rows: int = 1000
     seed: int = 0
     use_d_separation: bool = False
+
+
+@dataclass
+class Drawing:
+    """The state of the Build page. A blank page has no network."""
+
+    network: bl.Network | None = None
+    selected: str | None = None
+
+
+@dataclass
+class Settings:
+    """All the choices. Only ``choices`` starts afresh with each table."""
+
+    choices: Choices = field(default_factory=Choices)
+    options: SearchOptions = field(default_factory=SearchOptions)
+    experiment: Experiment = field(default_factory=Experiment)
+    drawing: Drawing = field(default_factory=Drawing)
+    search_view: str = "Replay"
+    missing: str = "available"
+    estimator: str = "shrinkage"
+    em: bool = False

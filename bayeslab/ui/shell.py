@@ -1,6 +1,7 @@
 """What surrounds every page: navigation, the compile notice, and errors put in words."""
 
 import logging
+import threading
 from pathlib import Path
 
 import streamlit as st
@@ -8,7 +9,9 @@ import streamlit as st
 from bayeslab.compiling import announce_compiling
 from bayeslab.errors import BayesLabError
 from bayeslab.paths import APP_FOLDER
+from bayeslab.ui import saving
 from bayeslab.ui.server import stay_offline
+from bayeslab.ui.store import IDLE_HOURS, Store
 from bayeslab.ui.text import plain
 from bayeslab.ui.workspace import Workspace
 from bayeslab.views.palette import GRAPH
@@ -23,7 +26,7 @@ def navigate() -> None:
     stay_offline()
     st.set_page_config(page_title="bayeslab", page_icon=_ICON, layout="wide")
     current = st.navigation([page(name) for name in _PAGES], position="top")
-    st.session_state.setdefault("workspace", None)
+    st.session_state.setdefault("browser", st.context.cookies.get(_cookie()))
     st.html(f"<style>:root {{ --evidence: {GRAPH['evidence']}; }} {_STYLE}</style>")
     try:
         with announce_compiling(lambda message: st.toast(message, duration="long")):
@@ -47,11 +50,39 @@ def page(name: str) -> st.Page:
 
 def enter() -> Workspace:
     """The first call of every page. Returns this browser's workspace."""
-    if "workspace" not in st.session_state:
+    if "browser" not in st.session_state:
         # A link straight to a page, just after the server starts, skips app.py. Asking for
         # navigation once makes Streamlit go through it from then on.
         st.navigation([page(name) for name in _PAGES], position="top")
         st.rerun()
-    if st.session_state.workspace is None:
-        st.session_state.workspace = Workspace()
-    return st.session_state.workspace
+    known = st.session_state.browser
+    st.session_state.browser, workspace = _store().find(known)
+    if known and known != st.session_state.browser:
+        st.toast(
+            f"Earlier work is gone: it is dropped after {IDLE_HOURS} idle hours, or a restart."
+        )
+    with st.container(key="corner", horizontal=True):
+        # The key lives in a cookie, not in the address, which people share and project.
+        cookie = f"{_cookie()}={st.session_state.browser}; path=/; SameSite=Strict"
+        st.html(f"<script>document.cookie = '{cookie}'</script>", unsafe_allow_javascript=True)
+        st.download_button(
+            "Save work",
+            workspace.saved,
+            f"{Path(workspace.loaded.name).stem}{saving.SUFFIX}",
+            icon=":material/save:",
+            help="The table and everything chosen, as one file. Upload it on the Data page to go on.",
+            type="tertiary",
+            on_click="ignore",
+        )
+    return workspace
+
+
+def _cookie() -> str:
+    return f"bayeslab-{st.get_option('server.port')}"  # browsers share cookies between ports
+
+
+@st.cache_resource(show_spinner=False)
+def _store() -> Store:
+    store = Store()
+    threading.Thread(target=store.sweep_every_minute, daemon=True).start()
+    return store

@@ -1,17 +1,28 @@
 """Widgets that several pages share. Each shows a value of the workspace, and changes it."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import IO, Any, TypeVar
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+import bayeslab as bl
 from bayeslab.errors import BayesLabError
+from bayeslab.formats.networks import format_for
 from bayeslab.ui.shell import page
 from bayeslab.ui.text import plain
 from bayeslab.ui.workspace import Workspace
 
 T = TypeVar("T")
 _WIDE = 80
+_FORMATS = {
+    ".json": "JSON (keeps everything)",
+    ".bif": "BIF",
+    ".xmlbif": "XMLBIF",
+    ".net": "Hugin .net",
+    ".xdsl": "GeNIe .xdsl",
+}
 
 
 def bound(owner: object, attribute: str) -> dict[str, Any]:
@@ -50,7 +61,10 @@ def upload(label: str, take: Callable[[IO[bytes]], None], kept: str = "") -> Non
 
     def hand_over() -> None:
         st.session_state.uploads += 1
-        refusable(lambda: take(st.session_state[key]), kept)()
+        file = st.session_state[key]
+        refusable(lambda: take(file), kept)()
+        if context := get_script_run_ctx():  # or Streamlit keeps its copy while the tab is open
+            context.uploaded_file_mgr.remove_session_files(context.session_id)
 
     st.file_uploader(label, key=key, on_change=hand_over)
 
@@ -105,3 +119,19 @@ def ask_for_targets(workspace: Workspace) -> None:
 def next_step(label: str, name: str) -> None:
     if st.button(label, type="primary", icon=":material/arrow_forward:", icon_position="right"):
         st.switch_page(page(name))
+
+
+def network_download(network: bl.Network) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        suffix = st.selectbox("Format", list(_FORMATS), format_func=_FORMATS.__getitem__, width=210)
+        name = f"network{suffix}"
+        with bl.collected_warnings() as notes:
+            # Only writing shows what a format renames; JSON renames nothing, and can wait for the click.
+            text = (
+                partial(format_for(name), network)
+                if suffix == ".json"
+                else format_for(name)(network)
+            )
+        st.download_button("Download", text, name, icon=":material/download:", on_click="ignore")
+    for note in notes:
+        st.container(height=90, width=340, border=False).caption(plain(note))

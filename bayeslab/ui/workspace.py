@@ -5,58 +5,131 @@ a changed input never leaves a stale result.
 """
 
 from collections.abc import Callable, Hashable
-from dataclasses import asdict
+from dataclasses import asdict, fields, replace
 from functools import partial
-from pathlib import Path
 from typing import IO, Any, TypeVar
 
 import bayeslab as bl
 from bayeslab.data.binning import DEFAULT_BINS, Bins
+from bayeslab.data.checks import check_table
 from bayeslab.data.columns import Column, profile_table
 from bayeslab.data.dataset import Dataset, named_columns, prepare
+from bayeslab.data.reading.options import ReadOptions
 from bayeslab.evaluation.scenario import Scenario
+from bayeslab.formats import networks
 from bayeslab.samples import load_sample, samples
-from bayeslab.ui.choices import ORIGIN, Choices, Experiment, Loaded, SearchOptions
+from bayeslab.ui import saving
+from bayeslab.ui.choices import ORIGIN, Choices, Settings
+from bayeslab.ui.history import History
 from bayeslab.ui.jobs import Job
+from bayeslab.ui.loaded import Loaded, Upload
 
 T = TypeVar("T")
-_NETWORK_SUFFIXES = {".bif", ".json"}
-_ROWS = 5000
 
 
-class Workspace:
+class Workspace(Settings):
+    """``refused`` is a table that could not be read, kept so that other ways can be tried on it."""
+
     def __init__(self) -> None:
-        self.options = SearchOptions()
-        self.experiment = Experiment()
-        self.search_view = "Replay"
-        self.missing = "available"
-        self.estimator = "shrinkage"
         self._remembered: dict[str, tuple[Hashable, Any]] = {}
-        self.open_sample(next(iter(samples())))
+        self.start_afresh()
+
+    def start_afresh(self) -> None:
+        """Let go of everything."""
+        super().__init__()
+        self._forget_all()
+        first = next(iter(samples().values()))
+        self.loaded, self.choices = Loaded.of_sample(first.name), Choices(list(first.targets))
+        self.history = History()
+        self.refused: tuple[Upload, ReadOptions] | None = None
+        self.previous: tuple[Loaded, Settings] | None = None
 
     def open_sample(self, name: str) -> None:
-        sample = load_sample(name)
-        origin = sample.network() if sample.is_network else None
-        self._open(Loaded(name, sample.table(), sample=name, origin=origin), list(sample.targets))
+        self._open(Loaded.of_sample(name), Choices(list(load_sample(name).targets)))
 
     def open_file(self, file: IO[bytes]) -> None:
-        """A table; or a network, which is explored as it is and gives rows to search."""
-        if not _NETWORK_SUFFIXES.intersection(Path(file.name.lower()).suffixes):
-            report = bl.inspect_table(file)
-            self._open(Loaded(report.name, report.table, report.notes), [])
-            return
-        network = bl.read_network(file)
-        note = f"This is a network. Explore shows it as it is; Search uses {_ROWS:,} rows drawn from it."
-        self._open(Loaded(file.name, bl.sample(network, _ROWS), (note,), origin=network), [])
-        self.choices.targets = [name for name in network.targets if name in self.data().variables]
-        self.choices.explored = ORIGIN
+        """A table; saved work; or a network, which is explored as it is and gives rows to search."""
+        upload, self.refused = Upload.of(file), None
+        if saving.looks_like(upload.file()):
+            loaded, settings, learned = saving.read(upload.file())
+            self._restore(loaded, settings)
+            if learned:
+                self._remembered["learned"] = self._learning_inputs(), learned
+        elif networks.looks_like(upload.file()):
+            loaded = Loaded.of_network(upload)
+            self._open(
+                loaded,
+                Choices(list(loaded.origin.targets if loaded.origin else ()), explored=ORIGIN),
+            )
+            self.choices.limit_to(self.data().variables)
+        else:
+            self.read(upload, ReadOptions())
 
-    def _open(self, loaded: Loaded, targets: list[str]) -> None:
+    def read(self, upload: Upload, reading: ReadOptions) -> None:
+        """Read a new table, or the loaded one in another way, keeping the choices that still apply."""
+        if upload is not self.loaded.upload:
+            self.refused = upload, reading
+            self._open(Loaded.of_table(upload, reading), Choices())
+            return
+        loaded = Loaded.of_table(upload, reading, self.loaded.sample)
+        usable = self._check(loaded, self.missing).variables
+        self._forget_all()
+        self.loaded, numbers = loaded, set(loaded.table.select_dtypes("number"))
+        self.choices.cuts = {
+            name: own for name, own in self.choices.cuts.items() if name in numbers
+        }
+        self.choices.limit_to({*usable, *self.choices.cuts})
+
+    def go_back(self) -> None:
+        """To the table before this one, with all that was chosen for it."""
+        if self.previous:
+            self._restore(*self.previous)
+
+    def saved(self) -> bytes:
+        inputs, learned = self._remembered.get("learned", (None, None))
+        is_current = inputs == self._learning_inputs()
+        return saving.write(self.loaded, self._settings(), learned if is_current else None)
+
+    @property
+    def is_untouched(self) -> bool:
+        """Whether a sample is loaded and nothing was chosen that loading another would replace."""
+        name, choices = self.loaded.sample, self.choices
+        if name is None or self.loaded.reading.changed:
+            return False
+        fresh = Choices(list(load_sample(name).targets), explored=choices.explored)
+        looks = {"contest": choices.contest, "exploration": choices.exploration}
+        has_evidence = choices.exploration.saved or choices.exploration.scenario.arguments
+        return not has_evidence and choices == replace(fresh, **looks)  # type: ignore[arg-type]
+
+    @property
+    def n_bytes(self) -> int:
+        """About what it holds in memory."""
+        tables = [own for own in (self.loaded, self.previous and self.previous[0]) if own]
+        uploads = [own.upload for own in tables] + [
+            self.choices.contest.new_rows,
+            self.refused and self.refused[0],
+        ]
+        return sum(10 * own.table.size for own in tables) + sum(
+            len(u.content) for u in uploads if u
+        )
+
+    def _open(self, loaded: Loaded, choices: Choices) -> None:
+        self._restore(loaded, replace(self._settings(), choices=choices))
+
+    def _restore(self, loaded: Loaded, settings: Settings) -> None:
+        self._check(loaded, settings.missing)
+        self._forget_all()
+        self.previous, self.refused = (self.loaded, self._settings()), None
+        self.loaded = loaded
+        vars(self).update(vars(settings))
+
+    @staticmethod
+    def _check(loaded: Loaded, missing: str) -> Dataset:
         """A table that cannot be learned from raises before anything is replaced."""
-        prepare(bl.encode_table(loaded.table), DEFAULT_BINS, self.missing)
-        for name in list(self._remembered):
-            self.forget(name)
-        self.loaded, self.choices = loaded, Choices(targets)
+        return prepare(bl.encode_table(loaded.table), DEFAULT_BINS, missing)
+
+    def _settings(self) -> Settings:
+        return Settings(**{field.name: getattr(self, field.name) for field in fields(Settings)})
 
     @property
     def bins(self) -> Bins | None:
@@ -86,6 +159,12 @@ class Workspace:
             lambda: bl.encode_table(table, targets, bins=bins, missing=self.missing),
         )
 
+    def warnings(self) -> list[str]:
+        data, targets = self.data(), tuple(self.choices.targets)
+        return self.remember(
+            "warnings", (data, targets), lambda: check_table(self.loaded.table, data, targets)
+        )
+
     def search_arguments(self) -> dict[str, Any]:
         """All that ``learn_structure`` takes after the table."""
         choices = self.choices
@@ -110,11 +189,18 @@ class Workspace:
                 f"{error} The Search page has the targets and the Settings."
             ) from None
 
-    def run(self, name: str, work: Callable[..., T], source: object, **arguments: Any) -> T:
+    def run(self, name: str, work: Callable[..., T], source: object, /, **arguments: Any) -> T:
         """A library call that takes ``on_progress``. The page shows progress until it is done."""
         inputs = id(source), repr(arguments)  # the job holds the source, so its id stays its own
+        finished = self._remembered.get(f"finished {name}", (None, None))
+        if finished[0] == inputs:  # going back on a change brings back the result from before it
+            self.forget(name)
+            return finished[1][1]
         job = self.remember(name, inputs, lambda: Job(partial(work, source, **arguments)))
-        return job.wait(name, again=lambda: self.forget(name))
+        result = job.wait(name, again=lambda: self.forget(name))
+        if not job.stopped:
+            self._remembered[f"finished {name}"] = inputs, (source, result)
+        return result
 
     def network(self) -> bl.Network:
         targets = tuple(self.choices.targets)
@@ -125,11 +211,21 @@ class Workspace:
             return self.remember(
                 "network", targets, lambda: bl.Network(origin.nodes.values(), targets, *rest)
             )
-        search, keep = self.search(), tuple(self.choices.keep)
-        return self.remember(
-            "network",
-            (search, keep, self.estimator),
-            lambda: bl.fit_search(self.data(), search, keep=keep, estimator=self.estimator),
+        inputs = self._learning_inputs()
+        if self._remembered.get("learned", (None,))[0] == inputs:
+            return self._remembered["learned"][1]
+        search, fitting = self.search(), self.fitting_arguments()
+        is_stopped = "search" in self._remembered and self._remembered["search"][1].stopped
+        # A stopped search is asked again each time, so that the page goes on saying it is partial.
+        name, key = ("network", (search, inputs)) if is_stopped else ("learned", inputs)
+        return self.remember(name, key, lambda: bl.fit_search(self.data(), search, **fitting))
+
+    def fitting_arguments(self) -> dict[str, Any]:
+        return {"keep": list(self.choices.keep), "estimator": self.estimator, "em": self.em}
+
+    def _learning_inputs(self) -> str:
+        return repr(
+            (self._encoding(), self.missing, self.search_arguments(), self.fitting_arguments())
         )
 
     def explore(self, name: str, network: bl.Network, scenario: Scenario | None = None) -> None:
@@ -149,3 +245,7 @@ class Workspace:
         _, result = self._remembered.pop(name, (None, None))
         if isinstance(result, Job):
             result.stop()
+
+    def _forget_all(self) -> None:
+        for name in list(self._remembered):
+            self.forget(name)

@@ -25,7 +25,7 @@ def column_summary(columns: Iterable[Column], targets: Collection[str]) -> pd.Da
     )
 
 
-def histogram(values: pd.Series, cuts: Sequence[float]) -> alt.LayerChart:
+def histogram(values: pd.Series, cuts: Sequence[float]) -> alt.LayerChart | alt.FacetChart:
     """A column's numbers, with a line at each cut."""
     numbers = values.to_numpy(float, na_value=np.nan)
     counts, edges = np.histogram(numbers[np.isfinite(numbers)], bins=50)

@@ -14,7 +14,7 @@ from bayeslab.data.writing import to_csv
 from bayeslab.evaluation.models import CLASSIFIER_NAMES
 from bayeslab.evaluation.scenario import Scenario
 from bayeslab.ui import component
-from bayeslab.ui.choices import Upload
+from bayeslab.ui.loaded import Upload
 from bayeslab.ui.shell import page
 from bayeslab.ui.text import plain
 from bayeslab.ui.widgets import bound, show_refusal, upload
@@ -52,7 +52,7 @@ def predictions(workspace: Workspace) -> None:
     def take(file: IO[bytes]) -> None:
         new = Upload.of(file)
         with bl.collected_warnings():
-            rows, _ = read_verbatim(new.open(), model.variables_)
+            rows, _ = read_verbatim(new.file(), model.variables_)
             model.predict(rows.head(1))  # if it is refused now, the earlier rows stay
         contest.new_rows = new
 
@@ -106,7 +106,7 @@ def _predict(
 ) -> tuple[pd.DataFrame, pd.DataFrame, list[str]]:
     with bl.collected_warnings() as notes:
         if isinstance(new, Upload):
-            rows, written = read_verbatim(new.open(), model.variables_)
+            rows, written = read_verbatim(new.file(), model.variables_)
         else:
             rows = written = new.table.head(_ROWS_SHOWN)
         return rows, model.predict_table(rows, beside=written), notes

@@ -45,7 +45,7 @@ def editor(workspace: Workspace) -> None:
             on_change=refusable(lambda: _cut(workspace, name, st.session_state[key])),
         )
         st.button(
-            "Reset", on_click=choices.cuts.pop, args=(name,), disabled=name not in choices.cuts
+            "Reset", on_click=_cut, args=(workspace, name, ""), disabled=name not in choices.cuts
         )
     st.altair_chart(histogram(table[name], cuts), alt="The column's values, and its cut points")
 

@@ -3,11 +3,10 @@
 import streamlit as st
 
 from bayeslab.data.binning import DEFAULT_BINS
-from bayeslab.formats import native
 from bayeslab.ui.choices import LEARNED, ORIGIN
 from bayeslab.ui.explore.question import Question
 from bayeslab.ui.text import plain
-from bayeslab.ui.widgets import bound
+from bayeslab.ui.widgets import bound, network_download
 from bayeslab.ui.workspace import Workspace
 from bayeslab.views.snippet import learning_lines, python_snippet
 
@@ -52,13 +51,14 @@ def settings(question: Question) -> None:
             disabled=choices.explored != LEARNED,
             **bound(workspace, "estimator"),
         )
-        st.download_button(
-            "Download as JSON",
-            lambda: native.write(network),
-            "network.json",
-            icon=":material/download:",
-            on_click="ignore",
-        )
+        if workspace.data().has_blanks:
+            st.toggle(
+                "Fit by EM",
+                help="Rows with blanks count too, shared out over what the blanks may be.",
+                disabled=choices.explored != LEARNED,
+                **bound(workspace, "em"),
+            )
+        network_download(network)
 
 
 def copy_as_python(question: Question) -> None:
@@ -78,8 +78,11 @@ def _setup(workspace: Workspace) -> list[str]:
         return [
             'net = bl.read_network("network.json")  # download it from the menu beside this one'
         ]
-    encoding = {"bins": workspace.bins or DEFAULT_BINS, "missing": workspace.missing}
+    encoding: dict[str, object] = {
+        "bins": workspace.bins or DEFAULT_BINS,
+        "missing": workspace.missing,
+    }
     if workspace.choices.bin_method == "mdl":
         encoding["targets"] = workspace.choices.targets
-    fitting = {"keep": workspace.choices.keep, "estimator": workspace.estimator}
+    fitting = workspace.fitting_arguments()
     return learning_lines(loaded.table_in_python, encoding, workspace.search_arguments() | fitting)

@@ -32,7 +32,7 @@ def choose_network(workspace: Workspace) -> bl.Network:
         experiment.imported, experiment.source = bl.read_network(file), "imported"
 
     with st.popover("Other networks", icon=":material/tune:"):
-        upload("Import a network (BIF or JSON)", take)
+        upload("Import a network", take)
         st.slider("Nodes of the random network", 5, 100, **bound(experiment, "n_nodes"))
         experiment.n_arcs = min(experiment.n_arcs, 2 * experiment.n_nodes)
         st.slider("Its arcs", 0, 2 * experiment.n_nodes, **bound(experiment, "n_arcs"))

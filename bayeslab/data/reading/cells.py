@@ -1,0 +1,56 @@
+"""A column as it was written, and the limits on a table's size."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from bayeslab.errors import TooLargeError
+from bayeslab.model.factor import Integers
+from bayeslab.model.variable import state_name
+
+MAX_ROWS = 50_000_000
+MAX_COLUMNS = 20_000
+MAX_CELLS = 500_000_000
+
+
+@dataclass(frozen=True)
+class Cells:
+    """Its distinct ``texts``, and which of them each row holds."""
+
+    name: str
+    texts: list[str]
+    rows: Integers
+
+    @staticmethod
+    def of(column: "Cells | pd.Series") -> "Cells":
+        if isinstance(column, Cells):
+            return column
+        rows, distinct = pd.factorize(column, use_na_sentinel=False)
+        texts = ["" if pd.isna(value) else state_name(value) for value in distinct]
+        return Cells(column.name, texts, rows)
+
+    @cached_property
+    def uses(self) -> Integers:
+        return np.bincount(self.rows, minlength=len(self.texts))
+
+    @property
+    def filled(self) -> NDArray[np.bool_]:
+        return np.array([bool(text.strip()) for text in self.texts], bool)[self.rows]
+
+
+Written = Cells | pd.Series  # a Series where the file leaves no doubt what its values are
+
+
+def check_table_size(name: str, n_rows: int, n_columns: int) -> None:
+    for what, size, limit in (
+        ("columns", n_columns, MAX_COLUMNS),
+        ("rows", n_rows, MAX_ROWS),
+        ("cells", n_rows * n_columns, MAX_CELLS),
+    ):
+        if size > limit:
+            raise TooLargeError(
+                f"{name!r} has more than {limit:,} {what}. Give a part of it.", size
+            )

@@ -1,0 +1,41 @@
+"""A script that turns a workbook on its input into JSON on its output.
+
+It has a process to itself, with a cap on memory, because the reader makes room for every cell up
+to the last one in use, and aborts when it cannot.
+"""
+
+import contextlib
+import csv
+import io
+import json
+import sys
+
+from python_calamine import CalamineWorkbook
+
+_MEMORY = 2**31
+
+
+def main(wanted: str) -> None:
+    with contextlib.suppress(ImportError, ValueError, OSError):  # not every system has the cap
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_AS, (_MEMORY, _MEMORY))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
+    names = [wanted] if wanted in book.sheet_names else book.sheet_names
+    sheet = max(map(book.get_sheet_by_name, names), key=lambda own: own.height * own.width)
+    text = io.StringIO()
+    rows = sheet.to_python(skip_empty_area=False) if sheet.height else []
+    csv.writer(text, lineterminator="\n").writerows(map(_text, row) for row in rows)
+    json.dump([book.sheet_names, sheet.name, text.getvalue()], sys.stdout)
+
+
+def _text(value: object) -> str:
+    """On one line, so that lines have the numbers of the sheet's rows."""
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
+        value = int(value)
+    return " ".join(str(value).splitlines())
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -1,0 +1,66 @@
+"""XMLBIF 0.3."""
+
+from functools import partial
+from xml.etree.ElementTree import Element, SubElement
+
+from bayeslab.errors import BayesLabError, suggestion
+from bayeslab.formats.drafts import (
+    Draft,
+    assemble,
+    note_property,
+    probabilities,
+    properties,
+    refuse,
+    rows_of,
+)
+from bayeslab.formats.markup import add_texts, has_tag, parse, texts, to_text, words
+from bayeslab.formats.renaming import one_line, renamed
+from bayeslab.model.network import Network
+
+
+def looks_like(text: str) -> bool:
+    return has_tag(text, "bif")
+
+
+def read(text: str) -> Network:
+    root, drafts, others = parse(text), [], {}
+    for element in root.iter("variable"):
+        draft = Draft("".join(texts(element, "name")), texts(element, "outcome", "value"))
+        for own in texts(element, "property"):
+            note_property(draft, own)
+        if (kind := element.get("TYPE", element.get("type", "nature")).lower()) not in (
+            "nature",
+            "chance",
+        ):
+            others[draft.name] = kind
+        drafts.append(draft)
+    refuse(others)
+    declared = {draft.name: draft for draft in drafts}
+    for element in root.iter("definition"):
+        name = "".join(texts(element, "for"))
+        if name not in declared:
+            raise BayesLabError(
+                f"{name!r} has a table but is not declared. {suggestion(name, declared)}"
+            )
+        if (draft := declared[name]).table:
+            raise BayesLabError(f"{name!r} has a second table. Remove one.")
+        draft.parents = texts(element, "given")
+        draft.table = partial(probabilities, draft, words(element, "table"))
+    return assemble(drafts)
+
+
+def write(network: Network) -> str:
+    nodes, root = renamed(network, one_line, one_line), Element("BIF", VERSION="0.3")
+    body = SubElement(root, "NETWORK")
+    add_texts(body, "NAME", "unnamed")
+    for node in nodes:
+        variable = SubElement(body, "VARIABLE", TYPE="nature")
+        add_texts(variable, "NAME", node.name)
+        add_texts(variable, "OUTCOME", *node.variable.states)
+        add_texts(variable, "PROPERTY", *properties(node))
+    for node in nodes:
+        definition = SubElement(body, "DEFINITION")
+        add_texts(definition, "FOR", node.name)
+        add_texts(definition, "GIVEN", *node.parents)
+        add_texts(definition, "TABLE", " ".join(map(" ".join, rows_of(node))))
+    return to_text(root)
