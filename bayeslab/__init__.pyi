@@ -1,3 +1,5 @@
+from . import edit as edit
+from . import lessons as lessons
 from .classifiers.averaged import AveragedBNC as AveragedBNC
 from .classifiers.gmbnc import GMBNC as GMBNC
 from .classifiers.mbc import MBC as MBC
@@ -14,6 +16,7 @@ from .data.tables import inspect_table as inspect_table
 from .data.tables import read_table as read_table
 from .errors import BayesLabError as BayesLabError
 from .errors import BayesLabWarning as BayesLabWarning
+from .errors import CycleError as CycleError
 from .errors import ImpossibleEvidenceError as ImpossibleEvidenceError
 from .errors import TooLargeError as TooLargeError
 from .errors import collected_warnings as collected_warnings
@@ -23,6 +26,7 @@ from .evaluation.certainty import unseen_rows as unseen_rows
 from .evaluation.cluster import cluster as cluster
 from .evaluation.comparison import compare_posteriors as compare_posteriors
 from .evaluation.cross_validation import evaluate as evaluate
+from .evaluation.description import description_length as description_length
 from .evaluation.edges import contingency as contingency
 from .evaluation.edges import edge_history as edge_history
 from .evaluation.information import can_tell_about as can_tell_about
@@ -47,11 +51,14 @@ from .inference.queries import query as query
 from .inference.queries import sample as sample
 from .learning import fit_search as fit_search
 from .learning import learn_network as learn_network
+from .model.building import build_network as build_network
+from .model.building import define as define
 from .model.network import Network as Network
 from .model.network import Node as Node
 from .model.random_networks import random_network as random_network
 from .model.variable import Variable as Variable
 from .parameters import fit_network as fit_network
+from .parameters import fit_tables as fit_tables
 from .samples import load_sample as load_sample
 from .structure import events as events
 from .structure.result import SearchResult as SearchResult

@@ -31,6 +31,14 @@ class TooLargeError(BayesLabError):
         self.size = size
 
 
+class CycleError(BayesLabError):
+    """Arcs that lead back to where they start. ``cycle`` lists the nodes, the first again at the end."""
+
+    def __init__(self, message: str, cycle: Iterable[str] = ()) -> None:
+        super().__init__(message)
+        self.cycle = tuple(cycle)
+
+
 class BayesLabWarning(UserWarning):
     """Something the user should know, but can go on from."""
 

@@ -12,7 +12,7 @@ import pandas as pd
 from scipy.special import xlogy
 
 from bayeslab.data.binning import DEFAULT_BINS, Bins
-from bayeslab.data.dataset import Dataset, as_dataset
+from bayeslab.data.dataset import Dataset, as_dataset, encode_as
 from bayeslab.errors import BayesLabError, choose, warn
 from bayeslab.inference.rows import RowSolver
 from bayeslab.model.factor import Floats
@@ -48,6 +48,24 @@ def fit_network(
         data.require((parent, child), "node")
         parents[child].append(parent)
     return Network(fit_nodes(data, parents, estimator, strength, em), left_out=data.set_aside)
+
+
+def fit_tables(
+    network: Network,
+    table: pd.DataFrame,
+    *,
+    estimator: str = "shrinkage",
+    strength: float = 1.0,
+    em: bool = False,
+) -> Network:
+    """The same network, with its own states and bins, and tables fitted to the columns of its names."""
+    data = encode_as(table, [node.variable for node in network.nodes.values()])
+    parents = {name: node.parents for name, node in network.nodes.items()}
+    nodes = zip(
+        fit_nodes(data, parents, estimator, strength, em), network.nodes.values(), strict=True
+    )
+    drawn = [replace(new, label=old.label, position=old.position) for new, old in nodes]
+    return Network(drawn, network.targets, network.left_out, network.chosen_arcs)
 
 
 def fit_nodes(
@@ -119,12 +137,13 @@ def _shrinkage(counts: Floats, strength: float) -> Prior:
     axes = [axis for axis in range(counts.ndim - 1) if counts.shape[axis] > 1]
     if not axes:
         return _laplace(counts, strength / 2)
-    fewer = max((counts.sum(axis, keepdims=True) for axis in axes), key=_log_likelihood)
+    fewer = max((counts.sum(axis, keepdims=True) for axis in axes), key=log_likelihood)
     belief = _blend(fewer, *_shrinkage(fewer, strength))
     return belief, strength * _SHRINKAGE_ROWS_PER_STATE * counts.shape[-1]
 
 
-def _log_likelihood(counts: Floats) -> float:
+def log_likelihood(counts: Floats) -> float:
+    """Of the counted rows, under the table that suits them best."""
     totals = counts.sum(axis=-1)
     return float(xlogy(counts, counts).sum() - xlogy(totals, totals).sum())
 

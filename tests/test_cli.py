@@ -93,3 +93,32 @@ def test_do_on_a_learned_network_comes_with_its_assumptions(bayeslab):
     status, _, err = bayeslab("query", "m.json", "bill_length_mm", "--do", "species=Adelie")
     assert status == 0
     assert "no common cause is hidden" in err
+
+
+def test_fit_predict_and_evaluate(tmp_path, capsys):
+    table, model, new = (
+        str(SAMPLES / "penguins.csv"),
+        str(tmp_path / "model.json"),
+        tmp_path / "new.csv",
+    )
+    new.write_text("note,bill_length_mm,island\n007,35.10,Torgersen\n=x,49,BISCOE\n")
+    assert run(["fit", table, "--target", "species", "--model", "tan", "-o", model]) == 0
+    assert run(["predict", model, str(new)]) == 0
+    out, err = capsys.readouterr()
+    assert [line.split(",")[:4] for line in out.splitlines()[1:]] == [
+        ["007", "35.10", "Torgersen", "Adelie"],
+        ["'=x", "49", "BISCOE", "Gentoo"],
+    ]
+    assert "lacks" in err
+    assert run(["evaluate", table, "--target", "species", "--model", "naive_bayes", "--json"]) == 0
+    scores = json.loads(capsys.readouterr().out)["scores"]
+    assert scores["naive_bayes"]["exact_match"] > 0.9 > scores["majority"]["exact_match"]
+
+
+def test_convert_and_inspect(tmp_path, capsys):
+    assert run(["convert", str(SAMPLES / "asia.bif"), str(tmp_path / "asia.net")]) == 0
+    assert bl.query(bl.read_network(tmp_path / "asia.net"), "dysp")["yes"] == pytest.approx(
+        0.435971
+    )
+    assert run(["inspect", str(SAMPLES / "penguins.csv"), "--merge", "island=Dream=Biscoe"]) == 0
+    assert "Biscoe | Torgersen" in capsys.readouterr().out

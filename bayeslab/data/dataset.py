@@ -10,7 +10,7 @@ import pandas as pd
 
 from bayeslab.data import counting
 from bayeslab.data.binning import DEFAULT_BINS, Bins
-from bayeslab.data.columns import BLANK, Codes, profile_table
+from bayeslab.data.columns import BLANK, Codes, encode, profile_table
 from bayeslab.errors import (
     BayesLabError,
     TooLargeError,
@@ -129,6 +129,28 @@ def encode_table(
     codes = np.array([codes for _, codes in profiles if codes is not None])
     variables, codes = treat_blanks(variables, codes)
     return Dataset(variables, codes, aside)
+
+
+def encode_as(table: pd.DataFrame, variables: Sequence[Variable]) -> Dataset:
+    """The columns of these variables' names, in their states. Another value counts as blank."""
+    check_shape(table)
+    table, codes = table.rename(columns=str), []
+    for variable in variables:
+        name = variable.name
+        if name not in table:
+            raise BayesLabError(
+                f"The table has no column {name!r}. {suggestion(name, list(table))}"
+            )
+        codes.append(encode(variable, table[name]))
+        strays = table[name][codes[-1] == BLANK].dropna()
+        held = f"The column {name!r} holds {listing(map(str, strays.unique()[:4]), 3)}"
+        if len(strays) and (codes[-1] == BLANK).all():
+            raise BayesLabError(
+                f"{held}, but its node has {listing(variable.states)}. Rename the states."
+            )
+        if len(strays):
+            warn(f"{held}, which its node lacks. Those {len(strays):,} cells count as blank.")
+    return Dataset(variables, np.array(codes))
 
 
 def as_dataset(

@@ -37,7 +37,7 @@ class Buckets(NamedTuple):
     scopes: Integers
     starts: Integers
     strides: Integers  # by variable, in the table that is being lined up; zero between uses
-    index: Integers
+    places: Integers
     cells: Floats
     spare: Floats
     message: Floats
@@ -194,12 +194,12 @@ def _line_up_message(net: Tables, work: Buckets, v: int) -> int:
 @kernel
 def _fill_index(net: Tables, work: Buckets, bucket: int) -> None:
     """For each cell of a bucket, the cell of the smaller table whose ``strides`` are set."""
-    length, work.index[0] = 1, 0
+    length, work.places[0] = 1, 0
     for axis in range(work.widths[bucket] - 1, -1, -1):
         member = work.scopes[bucket, axis]
         stride, work.strides[member] = work.strides[member], 0
         for cell in range(length, length * net.sizes[member]):
-            work.index[cell] = work.index[cell - length] + stride
+            work.places[cell] = work.places[cell - length] + stride
         length *= net.sizes[member]
 
 
@@ -207,7 +207,7 @@ def _fill_index(net: Tables, work: Buckets, bucket: int) -> None:
 def _add(work: Buckets, bucket: int, cells: Floats, small: Floats, at: int) -> None:
     start = work.starts[bucket]
     for cell in range(work.starts[bucket + 1] - start):
-        cells[start + cell] += small[at + work.index[cell]]
+        cells[start + cell] += small[at + work.places[cell]]
 
 
 @kernel
@@ -266,7 +266,7 @@ def _propagate(net: Tables, work: Buckets, first: int) -> None:
 def _collect(work: Buckets, bucket: int, small: Floats, at: int) -> None:
     start = work.starts[bucket]
     for cell in range(work.starts[bucket + 1] - start):
-        small[at + work.index[cell]] += work.spare[start + cell]
+        small[at + work.places[cell]] += work.spare[start + cell]
 
 
 @kernel

@@ -1,10 +1,10 @@
 """A graph whose edges may have a direction or leave it open."""
 
+import graphlib
 from collections.abc import Iterable
 from dataclasses import dataclass
-from graphlib import CycleError, TopologicalSorter
 
-from bayeslab.errors import BayesLabError
+from bayeslab.errors import BayesLabError, CycleError
 
 Arc = tuple[str, str]
 Pair = frozenset[str]
@@ -59,11 +59,13 @@ def as_arcs(argument: str, arcs: Iterable[Arc]) -> frozenset[Arc]:
 
 def parents_first(nodes: Iterable[str], arcs: Iterable[Arc], what: str = "arcs") -> tuple[str, ...]:
     """The nodes, each after its parents. The order in which they are given never matters."""
-    sorter: TopologicalSorter[str] = TopologicalSorter(dict.fromkeys(sorted(nodes), ()))
+    sorter = graphlib.TopologicalSorter[str](dict.fromkeys(sorted(nodes), ()))
     for parent, child in sorted(arcs):
         sorter.add(child, parent)
     try:
         return tuple(sorter.static_order())
-    except CycleError as error:
+    except graphlib.CycleError as error:
         cycle = " → ".join(map(repr, error.args[1]))
-        raise BayesLabError(f"The {what} form a cycle: {cycle}. Remove or reverse one.") from None
+        raise CycleError(
+            f"The {what} form a cycle: {cycle}. Remove or reverse one.", error.args[1]
+        ) from None

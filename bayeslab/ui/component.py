@@ -52,3 +52,16 @@ def show(payload: Payload, **on_message: Callable[[Any], None]) -> None:
     callbacks: dict[str, Any] = {f"on_{name}_change": forward(name) for name in on_message}
     view = st.components.v2.component("bayeslab_view", js=_MOUNT, css=assets.style())
     view(key=key, data=payload, **callbacks)
+
+
+def show_with_requests(picture: Payload, moment: Payload, take: Callable[..., object]) -> None:
+    """For a view that numbers what it asks for: ``take`` gets each request once, in order."""
+
+    def take_new(requests: Any) -> None:
+        for number, *request in requests:
+            if number > picture["taken"]:
+                picture["taken"] = number
+                take(*request)
+
+    picture.setdefault("taken", 0)
+    show(picture | moment, requests=take_new)

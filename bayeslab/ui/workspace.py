@@ -4,6 +4,7 @@ Results are computed when asked for, and remembered only together with the choic
 a changed input never leaves a stale result.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import asdict, fields, replace
 from functools import partial
@@ -41,6 +42,8 @@ class Workspace(Settings):
         first = next(iter(samples().values()))
         self.loaded, self.choices = Loaded.of_sample(first.name), Choices(list(first.targets))
         self.history = History()
+        self.guesses: dict[str, str] = {}
+        self.lesson, self.lesson_settings = 1, defaultdict[int, dict[str, str]](dict)
         self.refused: tuple[Upload, ReadOptions] | None = None
         self.previous: tuple[Loaded, Settings] | None = None
 

@@ -18,9 +18,11 @@ _SCRIPTS = (
     "truth",
     "beliefs",
     "sketch",
+    "editor",
+    "grid",
     "mount",
 )
-_STYLES = ("stage", "player", "beliefs")
+_STYLES = ("stage", "player", "beliefs", "editor")
 
 
 @cache

@@ -1,9 +1,9 @@
 """A graph drawn as names and arrows."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
-from bayeslab.model.graph import Arc
+from bayeslab.model.graph import Arc, Graph
 from bayeslab.model.network import Network
 from bayeslab.views.graphs import Payload, pill_size, pyvis_graph
 from bayeslab.views.layout import Point, arrange
@@ -23,12 +23,22 @@ def sketch(
     edges: Mapping[Arc, Mapping[str, Any]],
     roles: Mapping[str, str],
     room: Point,
+    laid_out_by: Collection[Arc] | None = None,
 ) -> Payload:
     """What ``web/sketch.js`` needs. A role is a meaning of the palette, such as ``"target"``."""
     sizes = {name: pill_size(name) for name in names}
     nodes = {name: {"role": roles.get(name)} for name in sizes}
-    graph = pyvis_graph(sizes, arrange(sizes, edges, room), nodes, edges)
+    graph = pyvis_graph(sizes, arrange(sizes, laid_out_by or edges, room), nodes, edges)
     return {"graph": graph, "height": f"{room[1]:.0f}px"}
+
+
+def graph_sketch(
+    graph: Graph, roles: Mapping[str, str], room: Point, whole: Graph | None = None
+) -> Payload:
+    """With ``whole``, the nodes stand where they would in that graph."""
+    edges = {arc: {"open": False} for arc in sorted(graph.arcs)}
+    edges |= {(min(edge), max(edge)): {"open": True} for edge in graph.undirected}
+    return sketch(graph.nodes, edges, roles, room, whole.arcs if whole else None)
 
 
 def classifier_sketch(network: Network) -> Payload:

@@ -47,3 +47,14 @@ def state(page, name, value):
 
 def expect_belief(page, name, value, probability):
     expect(state(page, name, value).locator("output")).to_have_text(f"{100 * probability:.1f}")
+
+
+def download(page, name):
+    with page.expect_download() as saved:
+        page.get_by_role("button", name=name).click()
+    return saved.value.path()
+
+
+def type_in(page, label, text):
+    page.get_by_role("textbox", name=label, exact=True).fill(text)
+    page.keyboard.press("Enter")

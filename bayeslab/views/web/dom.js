@@ -47,3 +47,14 @@ function legend(entries) {
 const formatCount = (count) => count.toLocaleString("en");
 
 const afterPaint = (then) => requestAnimationFrame(() => setTimeout(then, 10));
+
+// Streamlit keeps only the last message, so each carries the recent ones too, numbered.
+function numbered(send, taken) {
+  let recent = [];
+  const ask = (...message) => {
+    recent = [...recent.slice(-19), [++ask.last, ...message]];
+    send("requests", recent);
+  };
+  ask.last = taken;
+  return ask;
+}

@@ -6,7 +6,10 @@ const MAX_NODES_TO_AVOID = 60;
 
 class Stage {
   // painter: { node(ctx, node, x, y), edges(ctx), drawn() }; the last is optional.
-  constructor(graph, painter, { maxScale = 1.4 } = {}) {
+  // view: a { position, scale } to start from, if that shows every node.
+  constructor(graph, painter, { maxScale = 1.4, margin = 24, view = null } = {}) {
+    this.margin = margin;
+    this.view = view;
     this.graph = graph;
     this.painter = painter;
     this.maxScale = maxScale;
@@ -40,7 +43,9 @@ class Stage {
     this.resizing = new ResizeObserver(() => {
       if (!this.canvas.clientWidth) return;
       this.network.setSize("100%", "100%");
-      this.fit();
+      if (this.view) this.network.moveTo(this.view);
+      if (!this.view || !this.showsAll()) this.fit();
+      this.view = null;
     });
     this.resizing.observe(this.canvas);
   }
@@ -69,8 +74,14 @@ class Stage {
     this.network.body.emitter.emit("_redraw"); // the public redraw() also measures the page
   }
 
+  showsAll() {
+    const { clientWidth, clientHeight } = this.canvas;
+    return this.graph.nodes.map((node) => this.network.canvasToDOM(node)).every(({ x, y }) => x > 30 && y > 10 && x < clientWidth - 30 && y < clientHeight - 10);
+  }
+
   // Show these nodes as large as they fit.
   fit(nodes = this.graph.nodes, animation = false) {
+    if (!nodes.length) return;
     const shown = new Set(nodes.map((node) => node.id));
     const points = [
       ...nodes.flatMap(({ id, w, h }) => [-0.5, 0.5].map((s) => [this.at[id][0] + s * w, this.at[id][1] + s * h])),
@@ -80,7 +91,7 @@ class Stage {
       points.reduce(([low, high], p) => [Math.min(low, p[axis]), Math.max(high, p[axis])], [Infinity, -Infinity]),
     );
     const { clientWidth, clientHeight } = this.canvas;
-    const scale = Math.min(this.maxScale, (clientWidth - 24) / (right - left), (clientHeight - 20) / (bottom - top));
+    const scale = Math.min(this.maxScale, (clientWidth - this.margin) / (right - left), (clientHeight - this.margin + 4) / (bottom - top));
     const position = { x: (left + right) / 2, y: (top + bottom) / 2 };
     this.network.moveTo({ position, scale: Math.max(scale, 0.01), animation });
   }

@@ -1,0 +1,43 @@
+"""How well a graph describes a table: bits for its tables, plus bits for the rows given them."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import pandas as pd
+
+from bayeslab.data.columns import BLANK
+from bayeslab.data.dataset import Dataset, encode_as
+from bayeslab.errors import BayesLabError
+from bayeslab.model.network import Network
+from bayeslab.parameters import log_likelihood
+
+
+class DescriptionLength(NamedTuple):
+    """Fewer bits are better. Their sum is the BIC score, negated and in base 2."""
+
+    model_bits: float
+    data_bits: float
+    rows: int
+
+    @property
+    def bits(self) -> float:
+        return self.model_bits + self.data_bits
+
+
+def description_length(network: Network, table: pd.DataFrame) -> DescriptionLength:
+    """Of a network's arcs with the best tables for them, on the rows complete for all its nodes."""
+    data = encode_as(table, [node.variable for node in network.nodes.values()])
+    complete = data.with_codes(data.codes[:, (data.codes != BLANK).all(axis=0)])
+    if not complete.n_rows:
+        raise BayesLabError(
+            "No row has a value for every node, so there is no score. Remove a node with many blanks."
+        )
+    return length_of(complete, {name: node.parents for name, node in network.nodes.items()})
+
+
+def length_of(data: Dataset, parents: Mapping[str, Sequence[str]]) -> DescriptionLength:
+    tables = [data.counts([*own, name]).astype(float) for name, own in parents.items()]
+    n_parameters = sum(table.size - table.size // table.shape[-1] for table in tables)
+    data_bits = -sum(map(log_likelihood, tables)) / math.log(2)
+    return DescriptionLength(n_parameters * math.log2(data.n_rows) / 2, data_bits, data.n_rows)

@@ -1,0 +1,28 @@
+"""The computations behind the Lessons page, for use in a notebook too."""
+
+from bayeslab.lessons.hypotheses import medical_test, vote, weigh_hypotheses
+from bayeslab.lessons.lines import line_fits, noisy_line
+from bayeslab.lessons.naive import copied_feature, mailbox, naive_product
+from bayeslab.lessons.networks import (
+    five_nodes,
+    from_empty_to_full,
+    removals,
+    running_estimate,
+    three_nodes,
+)
+
+__all__ = [
+    "copied_feature",
+    "five_nodes",
+    "from_empty_to_full",
+    "line_fits",
+    "mailbox",
+    "medical_test",
+    "naive_product",
+    "noisy_line",
+    "removals",
+    "running_estimate",
+    "three_nodes",
+    "vote",
+    "weigh_hypotheses",
+]

@@ -1,0 +1,96 @@
+"""Small networks to think with, and searches cut into steps."""
+
+from collections.abc import Iterator
+from itertools import combinations
+from typing import NamedTuple
+
+import pandas as pd
+
+from bayeslab.data.dataset import encode_table
+from bayeslab.errors import choose, whole_number
+from bayeslab.evaluation.description import length_of
+from bayeslab.model.building import Definition, build_network, define
+from bayeslab.model.graph import Graph
+from bayeslab.model.network import Network
+from bayeslab.structure.events import Removed, Tested
+from bayeslab.structure.result import SearchResult
+
+
+class Removal(NamedTuple):
+    """The ``test`` that removes an edge, and the graph just ``before``."""
+
+    before: Graph
+    test: Tested
+
+
+def five_nodes() -> Network:
+    """P(A) P(B) P(C | A, B) P(D | B, C) P(E | C, D)."""
+    return build_network(
+        _yes_no("A", "", 0.3),
+        _yes_no("B", "", 0.6),
+        _yes_no("C", "A B", 0.9, 0.7, 0.5, 0.1),
+        _yes_no("D", "B C", 0.8, 0.4, 0.6, 0.2),
+        _yes_no("E", "C D", 0.9, 0.6, 0.3, 0.1),
+    )
+
+
+def three_nodes(shape: str) -> Network:
+    """A ``"chain"``, a ``"fork"`` or a ``"collider"``. The second node is the middle one."""
+    shapes = {
+        "chain": [
+            _yes_no("rain", "", 0.3),
+            _yes_no("traffic", "rain", 0.8, 0.2),
+            _yes_no("late", "traffic", 0.7, 0.1),
+        ],
+        "fork": [
+            _yes_no("ices", "heat", 0.8, 0.2),
+            _yes_no("heat", "", 0.5),
+            _yes_no("sunburn", "heat", 0.6, 0.1),
+        ],
+        "collider": [
+            _yes_no("flu", "", 0.2),
+            _yes_no("cough", "flu smoker", 0.9, 0.8, 0.7, 0.05),
+            _yes_no("smoker", "", 0.2),
+        ],
+    }
+    return build_network(*choose("shape", shape, shapes))
+
+
+def running_estimate(samples: pd.DataFrame, variable: str, state: str) -> pd.Series:
+    """After each sample, the share with this state so far."""
+    shares = (samples[variable] == state).expanding().mean()
+    return shares.set_axis(pd.RangeIndex(1, len(samples) + 1, name="samples"))
+
+
+def from_empty_to_full(table: pd.DataFrame, rows: int) -> pd.DataFrame:
+    """Networks of 0, 1, 2… arcs, each with its last ``arc``, its ``model_bits`` and its ``data_bits``.
+
+    The bits are those of the first complete ``rows``. The networks are the same for any number: arcs
+    run from earlier columns to later ones, each time the one that best describes all complete rows.
+    """
+    data = encode_table(table, missing="drop")
+    some = data.with_codes(data.codes[:, : whole_number("rows", rows, least=1)])
+    parents: dict[str, list[str]] = {name: [] for name in data.variables}
+    absent, steps = list(combinations(data.variables, 2)), [(None, *length_of(some, parents)[:2])]
+
+    def change(arc: tuple[str, str]) -> float:
+        parent, child = arc
+        now = length_of(data, {child: parents[child]})
+        return length_of(data, {child: [*parents[child], parent]}).bits - now.bits
+
+    while absent:
+        absent.remove(arc := min(absent, key=change))
+        parents[arc[1]].append(arc[0])
+        steps.append((arc, *length_of(some, parents)[:2]))  # type: ignore[arg-type]
+    return pd.DataFrame(steps, columns=["arc", "model_bits", "data_bits"]).rename_axis("arcs")
+
+
+def removals(search: SearchResult) -> Iterator[Removal]:
+    """Each edge that a test removed, in order."""
+    for step, event in enumerate(search.trace):
+        if isinstance(event, Removed) and isinstance(test := search.trace[step - 1], Tested):
+            yield Removal(search.trace.replay(step), test)
+
+
+def _yes_no(name: str, parents: str, *chances: float) -> Definition:
+    return define(name, ["yes", "no"], [[p, 1 - p] for p in chances], given=parents.split())

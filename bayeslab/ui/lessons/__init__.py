@@ -1,0 +1,1 @@
+"""The Lessons page: a frame, and a file for each lesson."""

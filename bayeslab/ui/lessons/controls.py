@@ -1,0 +1,105 @@
+"""A lesson's controls. Their values stand in the page's address, so that a link keeps them."""
+
+from collections.abc import Iterable, Mapping, MutableMapping, Sequence
+from typing import Any, TypeVar
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from bayeslab.model.graph import Graph
+from bayeslab.ui import component
+from bayeslab.ui.workspace import Workspace
+from bayeslab.views.charts import Chart
+from bayeslab.views.lessons import projected
+from bayeslab.views.sketch import graph_sketch
+
+T = TypeVar("T")
+
+
+class Controls:
+    """``settings`` came from an address, so a value that a control does not offer is passed over."""
+
+    def __init__(
+        self, workspace: Workspace, settings: MutableMapping[str, str], place: DeltaGenerator
+    ) -> None:
+        self.workspace, self.settings, self.place = workspace, settings, place
+
+    def value(self, key: str, options: Iterable[T], default: T) -> T:
+        return next((own for own in options if str(own) == self.settings.get(key)), default)
+
+    def slider(self, label: str, key: str, options: Sequence[T], default: T, unit: str = "") -> T:
+        return self.place.select_slider(
+            label,
+            options,
+            format_func=lambda own: f"{own}{unit}",
+            **self._tied(key, options, default),
+        )
+
+    def weights(
+        self, label: str, key: str, names: Sequence[str], defaults: Sequence[int], most: int = 100
+    ) -> list[int]:
+        self.place.caption(label)
+        columns = self.place.columns(len(names), gap="xsmall")
+        return [
+            column.number_input(
+                name, 0, most, **self._tied(f"{key}{i + 1}", range(most + 1), default)
+            )
+            for i, (column, name, default) in enumerate(zip(columns, names, defaults, strict=True))
+        ]
+
+    def choice(self, label: str, key: str, options: Sequence[str], shows_label: bool = True) -> str:
+        visibility: Any = "visible" if shows_label else "collapsed"
+        tied = self._tied(key, options, options[0])
+        return (
+            self.place.pills(
+                label, options, required=True, wrap=True, label_visibility=visibility, **tied
+            )
+            or options[0]
+        )
+
+    def several(self, label: str, key: str, options: Sequence[str], default: str = "") -> list[str]:
+        widget = f"lesson.{key}"
+        st.session_state[widget] = [
+            own for own in self.settings.get(key, default).split(",") if own in options
+        ]
+        return self.place.pills(
+            label,
+            options,
+            selection_mode="multi",
+            wrap=True,
+            key=widget,
+            on_change=lambda: self.settings.update({key: ",".join(st.session_state[widget])}),
+        )
+
+    def buttons(self, key: str, values: Mapping[str, object]) -> None:
+        """Each sets the key to its value."""
+        row = self.place.container(horizontal=True, gap="xsmall")
+        for label, value in values.items():
+            row.button(label, on_click=self.settings.__setitem__, args=(key, str(value)))
+
+    def graph(
+        self,
+        graph: Graph,
+        roles: Mapping[str, str],
+        room: tuple[float, float],
+        whole: Graph | None = None,
+    ) -> None:
+        """Laid out as the ``whole`` would be, so that nodes stay put while edges go."""
+        inputs = graph, repr(roles), room
+        component.show(
+            component.picture(
+                self.workspace, "sketch", inputs, lambda: graph_sketch(graph, roles, room, whole)
+            )
+        )
+
+    def _tied(self, key: str, options: Iterable[T], default: T) -> dict[str, Any]:
+        widget = f"lesson.{key}"
+        st.session_state[widget] = self.value(key, options, default)
+        return {
+            "key": widget,
+            "on_change": lambda: self.settings.update({key: str(st.session_state[widget])}),
+        }
+
+
+def chart(picture: Chart, height: int, alt: str) -> None:
+    st.altair_chart(projected(picture, height), alt=alt)

@@ -1,0 +1,111 @@
+"""Lesson 6: a network is a factorisation."""
+
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+
+import bayeslab as bl
+from bayeslab import lessons
+from bayeslab.ui.lessons.controls import Controls, chart
+from bayeslab.ui.lessons.frame import Lesson, Step
+from bayeslab.views import lessons as views
+from bayeslab.views.editor import factorisation
+
+_MOST_SAMPLES = 5000
+
+
+def show(controls: Controls) -> None:
+    network = lessons.five_nodes()
+    way = controls.choice("Find P(E = yes)", "way", ["By summing out", "By sampling"])
+    st.latex(rf"P(A, B, C, D, E) = {_product(' '.join(factorisation(network)))}")
+    (_summing if way == "By summing out" else _sampling)(controls, network)
+
+
+def _summing(controls: Controls, network: bl.Network) -> None:
+    steps = bl.elimination_steps(network, "E")
+    number = controls.slider("Step", "step", range(1, len(steps) + 1), 1)
+    step, done = steps[number - 1], [own.variable for own in steps[: number - 1]]
+    left, right = st.columns([1, 1.3], gap="large")
+    with left:
+        rest = network.graph.subgraph(set(network.nodes) - set(done))
+        controls.graph(
+            replace(rest, nodes=network.graph.nodes),
+            {step.variable: "tested", "E": "target"},
+            (340, 380),
+            network.graph,
+        )
+    made = step.result.rename(f"f{number}")
+    right.dataframe(
+        made.reset_index(),
+        hide_index=True,
+        column_config={made.name: st.column_config.NumberColumn(format="%.4f")},
+    )
+    results = [own.result for own in steps]
+    used = " \\, ".join(_factor(factor, results) for factor in step.factors)
+    st.latex(rf"f_{number}({', '.join(made.index.names)}) = \sum_{step.variable} {used}")
+    terms = [
+        r" \times ".join(
+            f"{factor[tuple(state if name == step.variable else 'yes' for name in factor.index.names)]:.4g}"
+            for factor in step.factors
+        )
+        for state in ("yes", "no")
+    ]
+    last = r" = P(E = \text{yes})" * (number == len(steps))
+    st.latex(rf"\text{{Its first row: }} {' + '.join(terms)} = \mathbf{{{made.iloc[0]:.4f}}}{last}")
+
+
+def _sampling(controls: Controls, network: bl.Network) -> None:
+    n = controls.value("samples", range(1, _MOST_SAMPLES + 1), 1)
+    more = {"Draw one": n + 1, "Draw 100": n + 100, "Draw 1,000": n + 1000, "Restart": 1}
+    controls.buttons("samples", {label: min(total, _MOST_SAMPLES) for label, total in more.items()})
+    samples = bl.sample(network, _MOST_SAMPLES).head(n)
+    shares, exact = lessons.running_estimate(samples, "E", "yes"), bl.query(network, "E")["yes"]
+    drawn = samples.iloc[-1].to_dict()
+    left, right = st.columns([1, 1.5], gap="large")
+    with left:
+        st.markdown(f"**Sample {n:,}**, each node after its parents")
+        chances = [
+            network.nodes[name].table[
+                (*(int(drawn[p] == "no") for p in network.nodes[name].parents), 0)
+            ]
+            for name in network.order
+        ]
+        rows = {
+            "Node": list(network.order),
+            "Chance of yes": chances,
+            "Drawn": [drawn[name] for name in network.order],
+        }
+        st.dataframe(rows, hide_index=True)
+    with right:
+        chart(views.convergence(shares, exact), 380, "The estimate as samples come in")
+    st.latex(
+        rf"P(E = \text{{yes}}) \approx \frac{{{round(shares[n] * n)}}}{{{n}}} = \mathbf{{{shares[n]:.4f}}}, "
+        rf"\qquad \text{{exactly }} {exact:.4f}"
+    )
+
+
+def _factor(factor: pd.Series, results: list[pd.Series]) -> str:
+    *parents, child = names = factor.index.names
+    for i, result in enumerate(results, 1):
+        if result.equals(factor):
+            return f"f_{i}({', '.join(names)})"
+    return _product(f"P({child} | {', '.join(parents)})" if parents else f"P({child})")
+
+
+def _product(text: str) -> str:
+    return text.replace("|", r"\mid").replace(") P", r") \, P")
+
+
+LESSON = Lesson(
+    "Factorisation",
+    "Why is a network small?",
+    "A table for five yes-or-no variables needs 31 numbers. How many does this product need? "
+    r"$P(A) \, P(B) \, P(C \mid A, B) \, P(D \mid B, C) \, P(E \mid C, D)$",
+    ("5 numbers", "14 numbers", "31 numbers"),
+    "14 numbers",
+    "That is 1 + 1 + 4 + 4 + 4. The same saving makes questions quick: sum each variable out of just "
+    "the factors that mention it. Or draw samples, and count.",
+    show,
+    Step("Do both in Explore", "explore", "asia", {"dysp": "yes"}),
+)

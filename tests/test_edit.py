@@ -1,0 +1,85 @@
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import bayeslab as bl
+from tests.reference import SHOP
+
+
+def sale(network):
+    return bl.query(network, "Sale")["y"]
+
+
+def test_a_network_written_by_hand_gives_the_textbook_s_answer():
+    wet = {
+        ("on", "y"): [0.99, 0.01],
+        ("off", "n"): [0, 1],
+        ("on", "n"): [0.9, 0.1],
+        ("off", "y"): [0.9, 0.1],
+    }
+    network = bl.build_network(
+        bl.define("wet", ["y", "n"], wet, given=["sprinkler", "rain"]),
+        bl.define("cloudy", ["y", "n"]),
+        bl.define("sprinkler", ["on", "off"], [[0.1, 0.9], [0.5, 0.5]], given="cloudy"),
+        bl.define("rain", ["y", "n"], {"y": [0.8, 0.2], "n": [0.2, 0.8]}, given="cloudy"),
+    )
+    assert bl.query(network, "rain", {"wet": "y"})["y"] == pytest.approx(0.4581 / 0.6471)
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ({"y": [0.5, 0.5]}, "no row for"),
+        ({"x": [0.5, 0.5]}, "no state 'x'"),
+        ([0.5, 0.5], "2 row"),
+        ([[0.5, 0.4]] * 2, "sum to 1"),
+    ],
+)
+def test_a_wrong_table_is_named(table, message):
+    with pytest.raises(bl.BayesLabError, match=message):
+        bl.build_network(bl.define("a", ["y", "n"]), bl.define("b", ["y", "n"], table, given="a"))
+
+
+def test_adding_an_arc_or_reversing_a_covered_one_changes_no_probability():
+    for changed in (
+        bl.edit.add_arc(SHOP, "Season", "Sale"),
+        bl.edit.reverse_arc(SHOP, "Season", "Ad"),
+    ):
+        assert changed.arcs != SHOP.arcs
+        assert sale(changed) == pytest.approx(0.414)
+
+
+def test_removing_an_arc_weighs_the_rows_by_the_lost_parent():
+    # P(Stock = y | Ad = y) = 0.8 * 0.3 + 0.2 * 0.9 = 0.42
+    for changed in (bl.edit.remove_arc(SHOP, "Stock", "Sale"), bl.edit.remove_node(SHOP, "Stock")):
+        assert changed.cpt("Sale").loc["y", "y"] == pytest.approx(0.42 * 0.9 + 0.58 * 0.2)
+
+
+def test_a_cycle_is_refused_and_listed():
+    with pytest.raises(bl.CycleError) as refusal:
+        bl.edit.reverse_arc(bl.edit.add_arc(SHOP, "Ad", "Stock"), "Season", "Stock")
+    assert set(refusal.value.cycle) == {"Season", "Ad", "Stock"}
+
+
+def test_states_and_names_change_around_the_tables():
+    wider = bl.edit.add_state(bl.edit.add_node(SHOP, "Coin"), "Ad", "radio")
+    assert sale(wider) == pytest.approx(0.414)
+    assert wider.cpt("Sale").loc[("radio", "y"), "y"] == pytest.approx((0.9 + 0.4) / 2)
+    always = bl.edit.remove_state(SHOP, "Ad", "n")
+    assert sale(always) == pytest.approx(0.6 * 0.9 + 0.4 * 0.2)
+    renamed = bl.edit.rename_node(bl.edit.rename_state(SHOP, "Ad", "y", "tv"), "Ad", "Advert")
+    assert bl.query(renamed, "Sale", {"Advert": "tv", "Stock": "y"})["y"] == pytest.approx(0.9)
+
+
+def test_fitting_keeps_the_states_and_the_score_is_in_bits():
+    table = pd.DataFrame({"a": list("yyyynnnn"), "b": list("yyynnnnn")})
+    network = bl.build_network(bl.define("a", ["y", "n"]), bl.define("b", ["y", "n"], given="a"))
+    fitted = bl.fit_tables(network, table, estimator="maximum_likelihood")
+    assert fitted.nodes["b"].table == pytest.approx(np.array([[0.75, 0.25], [0, 1]]))
+    assert bl.description_length(network, table) == pytest.approx(
+        (3 * 3 / 2, 8 - 3 * math.log2(0.75) + 2, 8)
+    )
+    with pytest.raises(bl.BayesLabError, match="Rename the states"):
+        bl.fit_tables(network, table.replace({"y": "yes", "n": "no"}))
