@@ -1,27 +1,42 @@
-"""How hot loops are compiled, and how a front end learns that it is happening.
+"""How hot loops are compiled, and how a front end learns that it is happening."""
 
-A kernel calls only kernels of its own file, since numba's cache notices changes to that file alone.
-"""
-
+import inspect
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
+from numba import types
 from numba.core import event
+from numba.extending import intrinsic, is_jitted
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 MESSAGE = "Compiling the fast loops for this computer. This happens once, and takes some seconds."
 
 
-def kernel(function: F) -> F:
+def kernel(function: F, **options: bool) -> F:
     """Compile on first use, keep the result on disk, and let other threads run meanwhile."""
     try:
-        return numba.njit(cache=True, nogil=True)(function)
+        compiled = numba.njit(cache=True, nogil=True, **options)(function)
     except RuntimeError:  # no folder to keep it in is writable
-        return numba.njit(nogil=True)(function)
+        return numba.njit(nogil=True, **options)(function)
+    # numba's cache notices a change to a kernel's own file alone, not to those that it calls into.
+    imported = (own.py_func for own in function.__globals__.values() if is_jitted(own))
+    files = sorted(
+        {inspect.getfile(own) for own in imported if own.__module__ != function.__module__}
+    )
+    with suppress(AttributeError):
+        index = compiled._cache._cache_file
+        index._source_stamp = (index._source_stamp, *(Path(file).stat().st_mtime for file in files))
+    return compiled
+
+
+def bare_kernel(function: F, **options: bool) -> F:
+    """A kernel that makes no array. It counts no references, which can cost more than its work."""
+    return kernel(function, _nrt=False, **options)
 
 
 class _FirstCompile(event.Listener):
@@ -43,3 +58,13 @@ def announce_compiling(notify: Callable[[str], object]) -> Iterator[None]:
     """Call ``notify`` with a message if this thread has to compile a kernel inside the block."""
     with event.install_listener("numba:compile", _FirstCompile(notify)):
         yield
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def popcount(_context: Any, _word: Any) -> Any:
+    """The number of bits set. LLVM picks the instructions, for whatever processor this is."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return types.int64(types.uint64), generate

@@ -73,6 +73,8 @@ def _profile(
     name: str, values: pd.Series, binning: Binning, classes: Sequence[Integers]
 ) -> tuple[Column, Codes | None]:
     asked_for = name in binning.columns
+    if not asked_for and (plain := _few_plain_states(name, values)):
+        return plain
     rows, distinct = _distinct(values)
     filled = np.count_nonzero(rows >= 0)
     missing_share = 1 - int(filled) / len(rows)
@@ -96,6 +98,29 @@ def _profile(
     variable = Variable(name, tuple(dict.fromkeys(distinct_in_order)))
     codes = _recode(rows, [variable.find(value) for value in distinct.to_numpy()])
     return Column(name, "category", missing_share, variable), codes
+
+
+def _few_plain_states(name: str, values: pd.Series) -> tuple[Column, Codes] | None:
+    """A short cut for the commonest column, as pandas's overhead can outweigh a whole search."""
+    array = values.array
+    if isinstance(array, pd.Categorical) and len(array.categories) <= _MAX_WHOLE_NUMBER_STATES:
+        codes, states = array.codes.view(np.uint8), array.categories.array.tolist()
+        if not all(isinstance(s, str) and s.strip() and not is_date(s) for s in states):
+            return None
+    elif isinstance(values.dtype, np.dtype) and values.dtype.kind in "iu":
+        numbers = values.to_numpy()
+        low, high = int(numbers.min()), int(numbers.max())
+        if high - low >= _MAX_WHOLE_NUMBER_STATES:
+            return None
+        codes, states = (numbers - low).astype(np.uint8), list(map(str, range(low, high + 1)))
+    else:
+        return None
+    counts = [np.count_nonzero(codes == state) for state in range(len(states))]
+    if len(states) < 2 or not all(counts) or sum(counts) < 2 * len(states):
+        return None
+    return Column(
+        name, "category", 1 - int(sum(counts)) / len(codes), Variable(name, tuple(states))
+    ), codes
 
 
 def _why_set_aside(

@@ -5,28 +5,16 @@ of bits set in an AND. A blank has no bit in any set, so every table counts just
 complete for it. Past a few hundred cells, one scan of the rows is quicker than an AND for each.
 """
 
-from typing import Any
-
 import numpy as np
-from numba import types
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from bayeslab.compiling import kernel
+from bayeslab.compiling import kernel, popcount
 from bayeslab.data.columns import BLANK, Codes
 from bayeslab.model.factor import Integers
 
 Bits = NDArray[np.uint64]
 
 _MAX_CELLS_BY_BITS = 256
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _popcount(_context: Any, _word: Any) -> Any:
-    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        return builder.ctpop(arguments[0])
-
-    return types.int64(types.uint64), generate
 
 
 def bit_sets(codes: Codes, sizes: Integers) -> Bits:
@@ -104,7 +92,7 @@ def _intersect(a: Bits, b: Bits, both: Bits) -> int:
     total = 0
     for word in range(len(a)):
         both[word] = a[word] & b[word]
-        total += _popcount(both[word])
+        total += popcount(both[word])
     return total
 
 
@@ -112,7 +100,7 @@ def _intersect(a: Bits, b: Bits, both: Bits) -> int:
 def _overlap(a: Bits, b: Bits) -> int:
     total = 0
     for word in range(len(a)):
-        total += _popcount(a[word] & b[word])
+        total += popcount(a[word] & b[word])
     return total
 
 

@@ -1,14 +1,15 @@
 """A table as learning sees it: discrete variables, a byte for each cell, and quick counts."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from bayeslab.data import counting
+from bayeslab.data import counting, memo
 from bayeslab.data.binning import DEFAULT_BINS, Bins
 from bayeslab.data.columns import BLANK, Codes, encode, profile_table
 from bayeslab.errors import (
@@ -25,6 +26,7 @@ from bayeslab.model.network import MAX_TABLE_CELLS
 from bayeslab.model.variable import Variable
 
 BLANK_STATE = "(blank)"
+_ROWS_WORTH_A_MEMO = 30_000
 
 
 class Dataset:
@@ -84,26 +86,38 @@ class Dataset:
 
     def crosstabs(self, name: str, others: Sequence[str], given: Sequence[str]) -> Integers:
         """Counts with the axes (other, stratum of ``given``, state of ``name``, state of other)."""
-        position = self._positions
-        variables = np.array([position[n] for n in (*given, name, *others)], np.int64)
-        return counting.crosstabs(self.codes, self._bits, self._layout, variables, len(given))
+        variables = self._numbers(*given, name, *others)
+        return counting.crosstabs(self.codes, self.bits, self.layout, variables, len(given))
+
+    def counter(self) -> Callable[[str, Sequence[str], Sequence[str]], Integers]:
+        """``crosstabs`` for one search on one thread. On a long table, it remembers what it counted."""
+        if self.n_rows < _ROWS_WORTH_A_MEMO:
+            return self.crosstabs
+        known = memo.empty_memo(self.codes, self.bits, self.layout)
+        return lambda name, others, given: memo.crosstabs(
+            known, self._numbers(*given, name, *others), len(given)
+        )
+
+    def _numbers(self, *names: str) -> Integers:
+        return np.array([self._positions[name] for name in names], np.int64)
 
     def __repr__(self) -> str:
         return f"<Dataset of {self.n_rows:,} rows and {len(self.variables):,} variables>"
 
     @cached_property
     def has_blanks(self) -> bool:
-        return bool(self._layout[:, 2].any())
+        return bool(self.layout[:, 2].any())
 
     @cached_property
-    def _layout(self) -> Integers:
+    def layout(self) -> Integers:
+        """For each variable: its size, the first of its ``bits``, and whether it has blanks."""
         sizes = np.array(list(self.sizes.values()), np.int64)
         has_blanks = self.codes.max(axis=1, initial=0) == BLANK
         return np.column_stack([sizes, np.cumsum(sizes) - sizes, has_blanks])
 
     @cached_property
-    def _bits(self) -> counting.Bits:
-        return counting.bit_sets(self.codes, self._layout[:, 0])
+    def bits(self) -> counting.Bits:
+        return counting.bit_sets(self.codes, self.layout[:, 0])
 
 
 def encode_table(
@@ -121,7 +135,7 @@ def encode_table(
     """
     treat_blanks = choose("way to treat missing cells called", missing, _MISSING)
     check_shape(table)
-    profiles = list(profile_table(table, bins, named_columns(table, targets)))
+    profiles = list(profile_table(table, bins, named_columns(table, targets) if targets else None))
     variables = [column.variable for column, _ in profiles if column.variable]
     aside = {column.name: column.reason for column, _ in profiles if not column.variable}
     if not variables:
@@ -201,9 +215,8 @@ def check_shape(table: pd.DataFrame) -> None:
         raise BayesLabError(
             f"The table has {len(table)} rows and {len(table.columns)} columns. Give one with data."
         )
-    names = pd.Index([str(name) for name in table.columns])
-    if names.has_duplicates:
-        repeated = listing(names[names.duplicated()].unique())
+    names = Counter(map(str, table.columns.tolist()))
+    if repeated := listing(name for name, times in names.items() if times > 1):
         raise BayesLabError(f"The table has more than one column called {repeated}. Rename them.")
 
 

@@ -201,7 +201,8 @@ def _with_encoding(file: File, known: str | None) -> TextFile:
         "".encode(known or "utf-8")  # refuses a codec that is not for text
         decoder = codecs.getincrementaldecoder(known or "utf-8")()
         for block in file.blocks(MAX_STREAMED_BYTES):
-            decoder.decode(block)
+            if known or not block.isascii() or decoder.getstate()[0]:
+                decoder.decode(block)
         decoder.decode(b"", final=True)
     except (UnicodeError, LookupError) as error:
         if known:

@@ -29,8 +29,8 @@ class Variable:
             raise BayesLabError(f"{self.name!r} has no states. Give it at least one.")
         if not all(isinstance(text, str) for text in (self.name, *self.states)):
             raise BayesLabError(f"The name or a state of {self.name!r} is not text. Quote it.")
-        state, times = Counter(self.states).most_common(1)[0]
-        if times > 1:
+        if len(set(self.states)) < len(self.states):
+            state = Counter(self.states).most_common(1)[0][0]
             raise BayesLabError(f"{self.name!r} has the state {state!r} twice. Rename one.")
         rising = all(low < high for low, high in pairwise((-math.inf, *self.cuts, math.inf)))
         if not rising or len(self.cuts) >= len(self.states):

@@ -14,9 +14,7 @@ from bayeslab.data.dataset import Dataset
 from bayeslab.model.network import Network
 from bayeslab.model.separation import reachable
 from bayeslab.structure.events import Names, Tested, Verdict
-from bayeslab.structure.statistics import N_LOG_N, g_squared
-
-ROWS_PER_DEGREE_OF_FREEDOM = 5
+from bayeslab.structure.statistics import N_LOG_N, ROWS_PER_DEGREE_OF_FREEDOM, g_squared
 
 
 class IndependenceTest(Protocol):
@@ -29,7 +27,7 @@ class IndependenceTest(Protocol):
 
 class GSquared:
     def __init__(self, data: Dataset, alpha: float) -> None:
-        self._data = data
+        self._data, self._counter = data, cache(data.counter)
         self._critical = cache(lambda dof: float(chdtri(dof, alpha)) if dof else math.inf)
 
     def __call__(self, x: str, others: Sequence[str], given: Names) -> list[Tested]:
@@ -38,7 +36,7 @@ class GSquared:
         countable = [y for y in others if rows_per_state * (sizes[y] - 1) <= data.n_rows]
         figures = {}
         if countable:
-            results = g_squared(data.crosstabs(x, countable, given), N_LOG_N).tolist()
+            results = g_squared(self._counter()(x, countable, given), N_LOG_N).tolist()
             figures = dict(zip(countable, results, strict=True))
 
         tests = []
@@ -57,10 +55,11 @@ class GSquared:
 
     def has_rows_for(self, x: str, candidates: Collection[str], order: int) -> bool:
         data, others = self._data, list(candidates)
-        rows = [data.n_rows] * len(others)
-        if data.has_blanks:
-            rows = data.crosstabs(x, others, ()).sum(axis=(1, 2, 3)).tolist()
-        per_state = self._rows_needed(x, sorted(data.sizes[y] for y in others)[:order])
+        sizes = sorted([data.sizes[y] for y in others])
+        per_state = self._rows_needed(x, sizes[:order])
+        if not data.has_blanks:
+            return per_state * (sizes[0] - 1) <= data.n_rows
+        rows = data.crosstabs(x, others, ()).sum(axis=(1, 2, 3)).tolist()
         return any(per_state * (data.sizes[y] - 1) <= n for y, n in zip(others, rows, strict=True))
 
     def _rows_needed(self, x: str, given_sizes: list[int]) -> int:

@@ -7,10 +7,10 @@ part of the order is shuffled and the climb starts again; the result is kept if 
 
 import heapq
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from bayeslab.model.graph import Arc
+from bayeslab.model.graph import Arc, Pair, pair
 from bayeslab.structure.knowledge import Knowledge
 from bayeslab.structure.scores import ParentChooser, Score, members
 
@@ -29,8 +29,15 @@ class Improvement(NamedTuple):
 
 
 class OrderSearch:
-    def __init__(self, score: Score, knowledge: Knowledge, start: Sequence[str], seed: int) -> None:
-        """``start`` must have each required parent before its child."""
+    def __init__(
+        self,
+        score: Score,
+        knowledge: Knowledge,
+        start: Sequence[str],
+        seed: int,
+        likely: Collection[Pair] | None = None,
+    ) -> None:
+        """``start`` has each required parent before its child. ``likely`` edges are the first shortlist."""
         self._score, self._random = score, random.Random(seed)
         names = score.names
         position = {name: i for i, name in enumerate(names)}
@@ -47,11 +54,14 @@ class OrderSearch:
         for parent, child in knowledge.required:
             if parent in position and child in position:
                 required[position[child]] |= 1 << position[parent]
+        shortlists = [
+            self._most_telling(i, required[i], -1, *_SHORTLIST)
+            if likely is None
+            else sum(1 << j for j in members(self._allowed[i]) if pair(name, names[j]) in likely)
+            for i, name in enumerate(names)
+        ]
         self._choosers = [
-            ParentChooser(
-                score, i, self._most_telling(i, required[i], -1, *_SHORTLIST), required[i]
-            )
-            for i in range(len(names))
+            ParentChooser(score, i, own, required[i]) for i, own in enumerate(shortlists)
         ]
         self._relate()
 

@@ -30,13 +30,15 @@ class Ordering:
         before = -1
         while before != len(candidates):  # rank again after every removal
             before = len(candidates)
-            ranked = sorted(pool, key=lambda member: self._rank(node, member))
-            for given in best_first(ranked, order):
+            for given in best_first(self.ranked(node, pool), order):
                 if given not in tried:
                     tried.add(given)
                     yield given, [other for other in candidates if other not in given]
                     if len(candidates) != before:
                         break
+
+    def ranked(self, node: str, pool: Iterable[str]) -> list[str]:
+        return sorted(pool, key=lambda member: self._rank(node, member))
 
     def finish(self, node: str) -> None:
         """The search from this node is over."""

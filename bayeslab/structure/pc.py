@@ -12,16 +12,15 @@ def pc_stable(skeleton: Skeleton, ordering: Ordering) -> Iterator[Collider]:
     """Prune the complete graph, and yield its colliders."""
     for node in skeleton.nodes:
         skeleton.open(node)
-    active = skeleton.nodes
+    pools: dict[str, list[str]] = {node: [] for node in skeleton.nodes}
     for order in count():
         # Frozen for the whole level, so that the order of the tests cannot change the skeleton.
-        pools = {node: list(skeleton.kept[node]) for node in active}
-        active = [node for node in active if skeleton.can_try(node, pools[node], order)]
-        if not active:
+        pools = {node: list(skeleton.kept[node]) for node in pools}
+        pools = {node: pool for node, pool in pools.items() if skeleton.can_try(node, pool, order)}
+        if not pools:
             break
         skeleton.events.append(Chapter("order", order=order))
-        for node in active:
-            skeleton.prune(node, pools[node], order, ordering)
+        skeleton.prune_level(pools, order, ordering)
     skeleton.searched.update(skeleton.nodes)
 
     skeleton.events.append(Chapter("colliders"))

@@ -3,15 +3,21 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import numpy as np
+
 from bayeslab.data.dataset import Dataset
 from bayeslab.model.graph import Graph, pair, parents_first
-from bayeslab.structure.events import Event, Halted, Loosened, Names, Narrowed, Rewired
+from bayeslab.structure.events import Halted, Loosened, Names, Narrowed, Rewired
 from bayeslab.structure.imputation import impute
 from bayeslab.structure.knowledge import Knowledge
 from bayeslab.structure.order_search import Improvement, OrderSearch
 from bayeslab.structure.orientation import complete, equivalence_class
 from bayeslab.structure.scores import SCORES, Score
 from bayeslab.structure.skeleton import Limits, Progress
+from bayeslab.structure.trace import Log
+
+# A longer table is explored on so many of its rows; only the last climb counts them all.
+_ROWS_TO_EXPLORE = 30_000
 
 
 @dataclass
@@ -23,7 +29,7 @@ class Rescorer:
     knowledge: Knowledge
     limits: Limits
     seed: int
-    events: list[Event]
+    events: Log
     stopped: bool = False
 
     def refine(self, graph: Graph, nodes: Iterable[str], targets: Names) -> Graph:
@@ -63,11 +69,17 @@ class Rescorer:
         part = graph.subgraph(nodes)
         return Graph(tuple(sorted(nodes)), part.arcs, part.undirected)
 
-    def _search(self, data: Dataset, graph: Graph, shake: bool, events: list[Event]) -> Graph:
+    def _search(self, data: Dataset, graph: Graph, shake: bool, events: Log) -> Graph:
+        start, likely = complete(graph), None
+        if data.n_rows > 2 * _ROWS_TO_EXPLORE:
+            rows = np.random.default_rng(self.seed).choice(
+                data.n_rows, _ROWS_TO_EXPLORE, replace=False
+            )
+            start = self._search(data.with_codes(data.codes[:, rows]), graph, shake, events=[])
+            shake, likely = False, start.skeleton | graph.skeleton
         score = Score(data, SCORES[self.score])
-        search = OrderSearch(
-            score, self.knowledge, parents_first(graph.nodes, complete(graph).arcs), self.seed
-        )
+        order = parents_first(graph.nodes, start.arcs)
+        search = OrderSearch(score, self.knowledge, order, self.seed, likely)
         for step in search.improvements(shake):
             if step and (step.arcs != graph.arcs or graph.undirected):
                 events.append(_difference(graph, step))

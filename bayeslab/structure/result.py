@@ -58,16 +58,12 @@ class SearchResult:
     @property
     def untestable(self) -> set[Pair]:
         """The edges that stand only because there were too few rows for even their first test."""
-        marginal = (
-            test for test in self.trace.of_type(Tested) if not (test.given or test.testable)
-        )
-        return (
-            set() if self.is_rescored else {pair(t.x, t.y) for t in marginal} & self.graph.skeleton
-        )
+        tests = () if self.is_rescored else self.trace.of_type(Tested)
+        return {pair(t.x, t.y) for t in tests if not (t.given or t.testable)} & self.graph.skeleton
 
     @cached_property
     def n_tests(self) -> int:
-        return len(self.trace.of_type(Tested))
+        return self.trace.n_tests
 
     @cached_property
     def cost(self) -> int:

@@ -50,6 +50,7 @@ class Score:
         self.n_computed = 0
         self._data, self._prior_size = data, rule.prior_size or 0.0
         self._arc_cost = math.log(len(self.names)) * rule.is_sparse
+        self._crosstabs = data.counter()
         self._sizes = list(data.sizes.values())
         self._known: list[dict[int, float]] = [{} for _ in self.names]
 
@@ -69,7 +70,7 @@ class Score:
         added = [i for i in members(candidates & ~parents) if self._sizes[i] <= room]
         if fresh := [i for i in added if parents | 1 << i not in known]:
             names = self.names
-            tables = self._data.crosstabs(
+            tables = self._crosstabs(
                 names[child], [names[i] for i in fresh], [names[i] for i in given]
             )
             scores = self._scores(tables, [self._sizes[i] for i in fresh], len(given) + 1)

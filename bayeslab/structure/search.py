@@ -13,7 +13,7 @@ from bayeslab.errors import BayesLabError, choose, whole_number
 from bayeslab.model.graph import Arc, Graph, Pair
 from bayeslab.model.network import Network
 from bayeslab.structure import baselines
-from bayeslab.structure.events import Chapter, Collider, Event, Names, Narrowed, Removed
+from bayeslab.structure.events import Chapter, Collider, Names, Narrowed, Removed
 from bayeslab.structure.independence import DSeparation, GSquared
 from bayeslab.structure.knowledge import checked_knowledge
 from bayeslab.structure.local import local_search, search_from
@@ -24,7 +24,8 @@ from bayeslab.structure.refinement import Rescorer
 from bayeslab.structure.result import SearchResult
 from bayeslab.structure.scores import SCORES
 from bayeslab.structure.skeleton import Limits, Progress, Skeleton, Stop
-from bayeslab.structure.trace import Trace
+from bayeslab.structure.sweeping import SweptSkeleton
+from bayeslab.structure.trace import Log, Trace, unpacked
 
 METHODS = {
     "ipc": "IPC",
@@ -95,17 +96,19 @@ def learn_structure(
     if isinstance(source, Network) and (refine or method == "score"):
         raise BayesLabError("A score needs rows, and a network has none. Give sample(network, n).")
 
-    events: list[Event] = []
+    events: Log = []
     blankets: Blankets = {}
     unconfirmed: frozenset[Pair] = frozenset()
     if method == "score":
         graph = Graph(nodes, knowledge.required)
         events += [Chapter("score"), *knowledge.as_events()]
     else:
-        test = (
-            DSeparation(source) if isinstance(source, Network) else GSquared(source, float(alpha))
-        )
-        skeleton = Skeleton(nodes, test, knowledge, limits)
+        if isinstance(source, Network):
+            skeleton = Skeleton(nodes, DSeparation(source), knowledge, limits)
+        elif method == "pc":
+            skeleton = SweptSkeleton(source, float(alpha), knowledge, limits)
+        else:
+            skeleton = Skeleton(nodes, GSquared(source, float(alpha)), knowledge, limits)
         graph, blankets = _by_tests(skeleton, chosen, method, seed, confirm)
         events = skeleton.events
         unconfirmed = frozenset(
@@ -191,10 +194,10 @@ def _blankets(skeleton: Skeleton, nodes: Names, colliders: list[Collider]) -> Bl
     return {node: frozenset(blanket) for node, blanket in blankets.items()}
 
 
-def _survivors(events: list[Event], targets: Names) -> set[str]:
+def _survivors(events: Log, targets: Names) -> set[str]:
     """What a target's own search kept, though the search from the other end removed it."""
     return {
         event.x
-        for event in events
+        for event in unpacked(events if targets else ())
         if isinstance(event, Removed) and event.y in targets and event.given
     }

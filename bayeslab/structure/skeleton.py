@@ -1,12 +1,11 @@
 """What all parts of a search share: the stores of kept and removed edges, and every test so far."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from bayeslab.model.graph import Graph, pair
 from bayeslab.structure.events import (
-    Event,
     Halted,
     Names,
     Opened,
@@ -18,6 +17,7 @@ from bayeslab.structure.events import (
 from bayeslab.structure.independence import IndependenceTest
 from bayeslab.structure.knowledge import Knowledge
 from bayeslab.structure.orderings import Ordering
+from bayeslab.structure.trace import Log
 
 _TESTS_BETWEEN_REPORTS = 500
 
@@ -58,19 +58,15 @@ class Skeleton:
         self.removed: dict[str, dict[str, Names | None]] = {node: {} for node in self.nodes}
         self.searched: set[str] = set()
         self.knowledge = knowledge
-        self.events: list[Event] = []
+        self.events: Log = []
         self._test, self._limits = test, limits
         self._spent = dict.fromkeys(self.nodes, 0)
         self._hubs: set[str] = set()
         self._results: dict[tuple[str, str, Names], Tested] = {}
-        self._next_report = 0
+        self.n_tests = self._next_report = 0
         self.stopped = False
         for parent, child in sorted(knowledge.required):
             self.join(parent, [child])
-
-    @property
-    def n_tests(self) -> int:
-        return len(self._results)
 
     def graph(self, nodes: Iterable[str]) -> Graph:
         """The edges that stand among these nodes."""
@@ -134,6 +130,12 @@ class Skeleton:
         if reused:
             self.events.append(Reused(node, reused))
 
+    def prune_level(
+        self, pools: Mapping[str, Sequence[str]], order: int, ordering: Ordering
+    ) -> None:
+        for node, pool in pools.items():
+            self.prune(node, pool, order, ordering)
+
     def tests(self, x: str, others: Sequence[str], given: Iterable[str]) -> list[Tested]:
         """A test against each of the others, computed only if it has not been before."""
         members, known = tuple(sorted(given)), self._results
@@ -160,19 +162,23 @@ class Skeleton:
     def _compute(self, x: str, others: list[str], given: Names) -> list[Tested]:
         """As many of these tests as the cap allows."""
         limits = self._limits
-        if limits.on_progress and self.n_tests >= self._next_report:
-            self._next_report = self.n_tests + _TESTS_BETWEEN_REPORTS
-            if limits.on_progress(Progress(f"Searching from {x}", self.n_tests)):
-                raise self._stop(Halted("stopped"))
+        self._report(x)
         if limits.max_tests is not None:
             others = others[: limits.max_tests - self.n_tests]
         if not others:
             return []
         tests = self._test(x, others, given)
         self._spent[x] += len(tests)
+        self.n_tests += len(tests)
         for test in tests:
             self._results[x, test.y, given] = test
         return tests
+
+    def _report(self, node: str) -> None:
+        if self._limits.on_progress and self.n_tests >= self._next_report:
+            self._next_report = self.n_tests + _TESTS_BETWEEN_REPORTS
+            if self._limits.on_progress(Progress(f"Searching from {node}", self.n_tests)):
+                raise self._stop(Halted("stopped"))
 
     def _stop(self, why: Halted) -> Stop:
         self.events.append(why)

@@ -1,47 +1,84 @@
 """Compiled statistics of the tables that ``Dataset.crosstabs`` counts."""
 
 import math
+from functools import partial
 
 import numpy as np
 
-from bayeslab.compiling import kernel
+from bayeslab.compiling import bare_kernel, kernel
 from bayeslab.model.factor import Floats, Integers
 
+ROWS_PER_DEGREE_OF_FREEDOM = 5  # with fewer, a test is not trusted
 # n log n for small n, which spares most of the logarithms.
 N_LOG_N = np.arange(2.0**16) * np.log(np.arange(2.0**16).clip(1))
+
+Shape = tuple[int, int, int, int]  # a stratum's height and width, and the steps down and across
+Figures = tuple[float, int, int]  # G-squared, its degrees of freedom, and the rows
 
 
 @kernel
 def g_squared(tables: Integers, n_log_n: Floats) -> Floats:
-    """For each table: G-squared, its degrees of freedom, and the number of rows.
-
-    A stratum's degrees of freedom count only the states that occur in it.
-    """
+    """For each table of (stratum, row, column): G-squared, its degrees of freedom, and its rows."""
     n_tables, n_strata, height, width = tables.shape
-    results = np.zeros((n_tables, 3))
-    column_totals = np.zeros(width, np.int64)
+    results, strata = np.zeros((n_tables, 3)), np.arange(n_strata) * height * width
     for i in range(n_tables):
-        for stratum in range(n_strata):
-            half, total, filled_rows, filled_columns = 0.0, 0, 0, 0
-            for row in range(height):
-                row_total = 0
-                for column in range(width):
-                    count = tables[i, stratum, row, column]
-                    half += _n_log_n(count, n_log_n)
-                    row_total += count
-                    column_totals[column] += count
-                half -= _n_log_n(row_total, n_log_n)
-                total += row_total
-                filled_rows += row_total > 0
-            for column in range(width):
-                half -= _n_log_n(column_totals[column], n_log_n)
-                filled_columns += column_totals[column] > 0
-                column_totals[column] = 0
-            if filled_rows > 1 and filled_columns > 1:
-                results[i, 0] += max(0.0, 2 * (half + _n_log_n(total, n_log_n)))
-                results[i, 1] += (filled_rows - 1) * (filled_columns - 1)
-            results[i, 2] += total
+        shape = height, width, width, 1
+        statistic, dof, rows = _over_strata(tables[i].ravel(), strata, shape, n_log_n)
+        results[i, 0], results[i, 1], results[i, 2] = statistic, dof, rows
     return results
+
+
+@bare_kernel
+def g_squared_of(cells: Integers, strata: Integers, shape: Shape, n_log_n: Floats) -> Figures:
+    """Of one table, whose strata start at these places among the cells.
+
+    Spelling out the commonest shapes lets the compiler unroll their loops.
+    """
+    height, width, down, across = shape
+    if height > width:
+        height, width, down, across = width, height, across, down
+    if height == width == 2:
+        return _over_strata(cells, strata, (2, 2, down, across), n_log_n)
+    if height == 2 and width == 3:
+        return _over_strata(cells, strata, (2, 3, down, across), n_log_n)
+    if height == 2 and width == 4:
+        return _over_strata(cells, strata, (2, 4, down, across), n_log_n)
+    return _over_strata(cells, strata, (height, width, down, across), n_log_n)
+
+
+@partial(bare_kernel, forceinline=True)
+def _over_strata(cells: Integers, strata: Integers, shape: Shape, n_log_n: Floats) -> Figures:
+    """A stratum's degrees of freedom count only the states that occur in it."""
+    height, width, down, across = shape
+    statistic, dof, rows = 0.0, 0, 0
+    for at in strata:
+        half, total, filled_rows, filled_columns = 0.0, 0, 0, 0
+        for row in range(height):
+            margin = 0
+            for column in range(width):
+                margin += cells[np.uint64(at + row * down + column * across)]
+            half -= _n_log_n(margin, n_log_n)
+            total += margin
+            filled_rows += margin > 0
+        rows += total
+        if filled_rows < 2:
+            continue
+        for column in range(width):
+            margin, own = 0, 0.0
+            for row in range(height):
+                count = cells[np.uint64(at + row * down + column * across)]
+                own += _n_log_n(count, n_log_n)
+                margin += count
+            half += own - _n_log_n(margin, n_log_n)
+            filled_columns += margin > 0
+        statistic += max(0.0, 2 * (half + _n_log_n(total, n_log_n))) * (filled_columns > 1)
+        dof += (filled_rows - 1) * (filled_columns - 1)
+    return statistic, dof, rows
+
+
+@partial(bare_kernel, forceinline=True)
+def _n_log_n(n: int, table: Floats) -> float:
+    return table[np.uint64(n)] if n < len(table) else n * math.log(n)
 
 
 @kernel
@@ -76,8 +113,3 @@ def family_scores(tables: Integers, sizes: Integers, prior_size: float, n_log_n:
         if not prior_size:
             scores[i] -= math.log(max(n_rows, 1)) / 2 * n_strata * sizes[i] * (height - 1)
     return scores
-
-
-@kernel
-def _n_log_n(n: int, table: Floats) -> float:
-    return table[np.uint64(n)] if n < len(table) else n * math.log(n)

@@ -1,7 +1,9 @@
 """The record of a search, and its replay."""
 
-from collections.abc import Iterator, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeVar, overload
 
 from bayeslab.model.graph import Arc, Graph, Pair, pair
@@ -13,22 +15,52 @@ from bayeslab.structure.events import (
     Opened,
     Oriented,
     Removed,
+    Reused,
     Rewired,
+    Tested,
 )
 
 E = TypeVar("E", bound=Event)
 
 
-@dataclass(frozen=True)
+class Packed(ABC):
+    """A run of ``Tested``, ``Removed`` and ``Reused`` events, kept in arrays until someone looks."""
+
+    @property
+    @abstractmethod
+    def n_tests(self) -> int: ...
+
+    @abstractmethod
+    def __iter__(self) -> Iterator[Event]: ...
+
+
+Log = list[Event | Packed]
+
+
+def unpacked(log: Iterable[Event | Packed]) -> Iterator[Event]:
+    for entry in log:
+        yield from entry if isinstance(entry, Packed) else (entry,)
+
+
+@dataclass(frozen=True, eq=False)
 class Trace(Sequence[Event]):
     """The events of a search over ``nodes``, in order. See ``bayeslab.events`` for their types."""
 
     nodes: Names
     targets: Names
-    events: tuple[Event, ...]
+    _log: tuple[Event | Packed, ...]
+
+    @cached_property
+    def events(self) -> tuple[Event, ...]:
+        return tuple(unpacked(self._log))
+
+    @property
+    def n_tests(self) -> int:
+        return sum(e.n_tests if isinstance(e, Packed) else isinstance(e, Tested) for e in self._log)
 
     def of_type(self, kind: type[E]) -> list[E]:
-        return [event for event in self.events if isinstance(event, kind)]
+        entries = self.events if kind in (Tested, Removed, Reused) else self._log
+        return [event for event in entries if isinstance(event, kind)]
 
     def replay(self, steps: int | None = None) -> Graph:
         """The graph after this many events, or after all of them."""
@@ -64,6 +96,13 @@ class Trace(Sequence[Event]):
 
     def __iter__(self) -> Iterator[Event]:
         return iter(self.events)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Trace) and (self.nodes, self.targets, self.events) == (
+            other.nodes,
+            other.targets,
+            other.events,
+        )
 
     def __len__(self) -> int:
         return len(self.events)

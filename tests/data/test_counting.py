@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import bayeslab as bl
+from bayeslab.data import dataset
 from bayeslab.data.columns import BLANK
 from bayeslab.data.dataset import Dataset
 
@@ -25,3 +26,12 @@ def test_counts_equal_numpys_by_bits_and_by_rows(n_rows, blank_share):
     for table, other in zip(data.crosstabs("a", "def", "b"), "def", strict=True):
         np.testing.assert_array_equal(table[..., : sizes[other]], data.counts(["b", "a", other]))
         assert not table[..., sizes[other] :].any()
+
+
+def test_the_memo_counts_what_the_rows_hold(monkeypatch):
+    monkeypatch.setattr(dataset, "_ROWS_WORTH_A_MEMO", 0)
+    data, rng = bl.encode_table(bl.load_sample("nhanes").table()), np.random.default_rng(0)
+    remembering = data.counter()
+    for order in rng.integers(5, size=60):
+        x, y, other, *given = rng.permutation(list(data.variables)[:12])[: order + 3]
+        assert (remembering(x, [y, other], given) == data.crosstabs(x, [y, other], given)).all()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from itertools import islice
 
 import numpy as np
@@ -18,6 +18,7 @@ from bayeslab.data.reading.outline import Outline, find_outline, rows_of, withou
 from bayeslab.errors import BayesLabError, listing
 
 _BLOCK = 2**23
+_PIECE = 2**19  # what the parser takes at once, small enough for the processor's cache
 _MANY_SPELLINGS = 5000
 _SPACE_BEFORE_QUOTE = re.compile(r'("[^"]*")|(?<=[,;]) +(?=")')  # typed by hand: a, "b, c"
 
@@ -130,7 +131,9 @@ class _Body:
             block = stream.read(_BLOCK) + stream.readline()
             while True:
                 following = stream.read(_BLOCK) + stream.readline()
-                if following and (len(following) < _BLOCK or block.count('"') % 2):
+                if following and (
+                    len(following) < _BLOCK or ('"' in block and block.count('"') % 2)
+                ):
                     block += following
                     continue
                 block = _SPACE_BEFORE_QUOTE.sub(r"\1", block) if self._is_spaced else block
@@ -157,18 +160,22 @@ class _Body:
 
         content, names = block.encode(), self._outline.names
         types = dict.fromkeys(names, pa.dictionary(pa.int32(), pa.string()))
-        table = pyarrow.csv.read_csv(
-            pa.BufferReader(content),
-            pyarrow.csv.ReadOptions(
-                column_names=names, use_threads=False, block_size=min(len(content) + 1, 2**30)
-            ),
-            pyarrow.csv.ParseOptions(
+        read = partial(
+            pyarrow.csv.read_csv,
+            parse_options=pyarrow.csv.ParseOptions(
                 delimiter=self._outline.delimiter, newlines_in_values=True, invalid_row_handler=skip
             ),
-            pyarrow.csv.ConvertOptions(
+            convert_options=pyarrow.csv.ConvertOptions(
                 column_types=types | dict.fromkeys(as_numbers, pa.float64())
             ),
         )
+        in_pieces = partial(pyarrow.csv.ReadOptions, column_names=names, use_threads=False)
+        try:
+            table = read(pa.BufferReader(content), in_pieces(block_size=_PIECE + 1000 * len(names)))
+        except pa.ArrowInvalid:  # a row may be longer than a piece
+            table = read(
+                pa.BufferReader(content), in_pieces(block_size=min(len(content) + 1, 2**30))
+            )
         return [column.combine_chunks() for column in table.unify_dictionaries().columns]
 
 
