@@ -63,5 +63,6 @@ from .samples import load_sample as load_sample
 from .structure import events as events
 from .structure.result import SearchResult as SearchResult
 from .structure.search import learn_structure as learn_structure
+from .structure.skeleton import Progress as Progress
 from .views.export import graph_picture as graph_picture
 from .views.export import replay_html as replay_html

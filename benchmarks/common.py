@@ -4,14 +4,18 @@ import gzip
 import json
 import os
 import shutil
+import socket
 import statistics
+import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 import pandas as pd
+import psutil
 from playwright.sync_api import Page, Playwright
 
 import bayeslab as bl
@@ -63,3 +67,20 @@ def chromium(playwright: Playwright) -> Page:
     path = shutil.which(os.environ.get("BAYESLAB_CHROMIUM", "chromium"))
     browser = playwright.chromium.launch(executable_path=path)
     return browser.new_page(viewport={"width": 1366, "height": 768})
+
+
+@contextmanager
+def server() -> Iterator[tuple[str, psutil.Process]]:
+    """The app's address, once it listens, and its process."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = [sys.executable, "-m", "bayeslab", "--no-browser", "--port", str(port)]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        try:
+            while process.poll() is None:
+                with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+                    break
+                time.sleep(0.02)
+            yield f"http://127.0.0.1:{port}", psutil.Process(process.pid)
+        finally:
+            process.terminate()

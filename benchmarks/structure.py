@@ -1,12 +1,10 @@
-"""Whole-network structure learning, ours and the peers', on the same samples.
+"""Whole-network structure learning by score, ours and the peers', on the same samples."""
 
-With ``--pc``, only PC on alarm against pyAgrum's, repeated for a steadier time.
-"""
-
-import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
+from statistics import fmean
 
 import bayeslab as bl
 from bayeslab.evaluation.metrics import f1, structural_hamming_distance
@@ -22,15 +20,11 @@ CASES = [
     ("win95pts", 20_000),
     ("andes", 20_000),
 ]
-PEERS = [
-    "bnlearn_tabu",
-    "pybnesian_hill_climbing",
-    "pybnesian_pc",
-    "andrey_pc",
-    "pyagrum_pc",
-    "pgmpy_pc",
-    "causal_learn_pc",
-]
+PEERS = ["bnlearn_tabu", "pybnesian_hill_climbing"]
+OURS = "**bayeslab**"
+STEADY_FROM, REPEATS = 1.0, 7  # a run of under a second is repeated, and the median taken
+
+Results = dict[str, tuple[float, float, int]]  # by learner: seconds, skeleton F1 and SHD
 
 
 def as_class(job: str, nodes: tuple[str, ...], edges: list[list[str]]) -> Graph:
@@ -40,23 +34,21 @@ def as_class(job: str, nodes: tuple[str, ...], edges: list[list[str]]) -> Graph:
     return graph if job.endswith("_pc") else equivalence_class(graph)
 
 
-def measure(
-    name: str, rows: int, jobs: Sequence[str], repeats: int
-) -> dict[str, tuple[float, float, int]]:
-    """Seconds, skeleton F1 and SHD for each learner. Ours start from the DataFrame, as theirs do."""
+def measure(name: str, rows: int, method: str, jobs: Sequence[str]) -> Results:
+    """Ours start from the DataFrame, as theirs do. A peer that takes too long is left out."""
     truth = network(name)
     table = bl.sample(truth, rows)
     table = table.loc[:, table.nunique() > 1]
-    found = {}
-    for method in ("score", "pc"):
-        options = {"method": method, "max_tests": None, "max_tests_per_node": None}
-        bl.learn_structure(table.iloc[:, :5], **options)  # loads the compiled code
-        seconds, search = timed(lambda o=options: bl.learn_structure(table, **o), repeats)
-        found[f"**bayeslab {method}**"] = seconds, search.graph
+    learn = partial(bl.learn_structure, method=method, max_tests=None, max_tests_per_node=None)
+    learn(table.iloc[:, :5])  # loads the compiled code
+    seconds, search = steadily(lambda: learn(table))
+    found = {OURS: (seconds, search.graph)}
     with tempfile.TemporaryDirectory() as folder:
         table.to_csv(path := Path(folder) / "rows.csv", index=False)
         for job in jobs:
-            if result := peers.run(job, path, repeats):
+            if result := peers.run(job, path, 1):
+                if result["seconds"] < STEADY_FROM:
+                    result = peers.run(job, path, REPEATS)
                 found[job] = result["seconds"], as_class(job, tuple(table), result["edges"])
     right = equivalence_class(truth.graph)
     return {
@@ -69,21 +61,28 @@ def measure(
     }
 
 
-def main() -> None:
-    cases, jobs, repeats = (
-        (CASES[1:2], ["pyagrum_pc"], 9) if "--pc" in sys.argv else (CASES, PEERS, 1)
-    )
-    results = [measure(*case, jobs, repeats) for case in cases]
+def steadily(work: Callable[[], bl.SearchResult]) -> tuple[float, bl.SearchResult]:
+    first = timed(work)
+    return timed(work, REPEATS) if first[0] < STEADY_FROM else first
 
+
+def print_results(
+    cases: Sequence[tuple[str, int]], results: list[Results], *more_rows: list[object]
+) -> None:
     def row(job: str) -> list[object]:
         own = [result.get(job) for result in results]
         cells = ["{:.3g} / {:.2f} / {}".format(*r) if r else f"over {peers.PATIENCE}" for r in own]
-        total = sum(r[2] for r in own if r)
-        return [job.replace("_", " "), *cells, total if all(own) else f"at least {total}"]
+        totals = (
+            [f"{fmean(r[1] for r in own):.3f}", sum(r[2] for r in own)] if all(own) else ["", ""]
+        )
+        return [job.replace("_", " "), *cells, *totals]
 
     titles = (f"{name} {rows:,}" for name, rows in cases)
-    print_table(["Seconds / skeleton F1 / SHD", *titles, "Sum of SHD"], map(row, results[0]))
+    print_table(
+        ["Seconds / skeleton F1 / SHD", *titles, "Mean F1", "Sum of SHD"],
+        [*map(row, results[0]), *more_rows],
+    )
 
 
 if __name__ == "__main__":
-    main()
+    print_results(CASES, [measure(*case, "score", PEERS) for case in CASES])

@@ -76,7 +76,7 @@ class AveragedBNC(Classifier):
 
         plans = [columns() for _ in range(whole_number("n_networks", self.n_networks, least=1))]
         work = (delayed(_member)(own, training.targets, seed) for seed, own in enumerate(plans))
-        return [Committee(tuple(Parallel(self.n_jobs)(work)))]
+        return [Committee(tuple(Parallel(self.n_jobs or None)(work)))]
 
 
 def _member(columns: list[Coded], targets: tuple[str, ...], seed: int) -> Network:

@@ -33,6 +33,7 @@ for _command in (
     tables.inspect,
     tables.learn,
     networks.query,
+    tables.bootstrap,
     tables.evaluate,
     tables.fit,
     tables.predict,

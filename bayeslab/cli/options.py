@@ -25,6 +25,11 @@ Targets = Annotated[
 AsJson = Annotated[bool, Option("--json", help="Print one JSON document.")]
 Seed = Annotated[int, Option(help="The same seed gives the same result.")]
 Output = Annotated[Path | None, Option("--output", "-o", help="[default: print]")]
+Method = Annotated[str, Option(help="ipc, dos, las, guided, pc, iamb, pcmb, ipc_mb or score.")]
+Alpha = Annotated[float, Option(help="An edge goes when a p-value is above this.")]
+Missing = Annotated[str, Option(help="Blank cells: available, state or drop.")]
+Jobs = Annotated[int | None, Option(min=-1, help="Processes on this machine; -1 for all cores.")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
 BinRules = Annotated[
     Names,
     Option(

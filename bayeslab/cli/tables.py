@@ -8,10 +8,15 @@ from typer import Argument, Option
 
 import bayeslab as bl
 from bayeslab.cli.options import (
+    Alpha,
     AsJson,
     BinRules,
+    Jobs,
+    Method,
+    Missing,
     Names,
     Output,
+    Scheduler,
     Seed,
     Table,
     Targets,
@@ -38,17 +43,18 @@ def learn(
     table: Table,
     reading: dict[str, Any],
     target: Targets = None,
-    method: Annotated[
-        str, Option(help="ipc, dos, las, guided, pc, iamb, pcmb, ipc_mb or score.")
-    ] = "las",
+    method: Method = "las",
     keep: Annotated[Names, Option(metavar="COL", help="A column to include anyway.")] = None,
-    alpha: Annotated[float, Option(help="An edge goes when a p-value is above this.")] = 0.01,
+    alpha: Alpha = 0.01,
     bins: BinRules = None,
-    missing: Annotated[str, Option(help="Blank cells: available, state or drop.")] = "available",
+    missing: Missing = "available",
     em: Annotated[
         bool, Option("--em", help="Fit the tables by EM, which uses every cell.")
     ] = False,
     refine: Annotated[bool, Option(help="Follow the tests with a score search.")] = True,
+    max_order: Annotated[
+        int | None, Option(help="The most columns that a test may be given.")
+    ] = None,
     seed: Seed = 0,
     output: Annotated[
         Path | None, Option("--output", "-o", help="The suffix gives the format.")
@@ -65,7 +71,7 @@ def learn(
         data = prepare(bl.read_table(table, **reading), bins_from(bins) or {}, missing, target)
         data.require(keep, "column to keep")
         search = bl.learn_structure(
-            data, target, method=method, alpha=alpha, refine=refine, seed=seed
+            data, target, method=method, alpha=alpha, refine=refine, max_order=max_order, seed=seed
         )
         network = bl.fit_search(data, search, keep=keep or (), em=em)
     if output:
@@ -91,6 +97,43 @@ def learn(
 
 
 @reads_a_table
+def bootstrap(
+    table: Table,
+    reading: dict[str, Any],
+    target: Targets = None,
+    method: Method = "las",
+    alpha: Alpha = 0.01,
+    bins: BinRules = None,
+    missing: Missing = "available",
+    n_resamples: Annotated[int, Option(help="How many times to search.")] = 50,
+    seed: Seed = 0,
+    n_jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    as_json: AsJson = False,
+) -> None:
+    """Search again and again on resampled rows, and say how often each edge is found."""
+    rows = bl.read_table(table, **reading)
+    with telling_of_compiles(), bl.cluster(scheduler):
+        found = bl.bootstrap(
+            rows,
+            target,
+            method=method,
+            alpha=alpha,
+            bins=bins_from(bins) or {},
+            missing=missing,
+            n_resamples=n_resamples,
+            seed=seed,
+            n_jobs=n_jobs,
+        )
+    edges = [(min(edge), max(edge), share) for edge, share in found.edges.items()]
+    edges.sort(key=lambda edge: (-edge[2], edge))
+    if as_json:
+        print(json.dumps({"edges": edges, "blanket": dict(sorted(found.blanket.items()))}))
+    else:
+        print(*(f"{share:4.0%}  {a} - {b}" for a, b, share in edges), sep="\n")
+
+
+@reads_a_table
 def evaluate(
     table: Table,
     reading: dict[str, Any],
@@ -105,12 +148,8 @@ def evaluate(
     n_folds: Annotated[int, Option(help="Folds of the cross-validation.")] = 5,
     bins: BinRules = None,
     seed: Seed = 0,
-    n_jobs: Annotated[
-        int | None, Option(help="Processes on this machine; -1 for all cores.")
-    ] = None,
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")
-    ] = None,
+    n_jobs: Jobs = None,
+    scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
     """Cross-validate classifiers, and say which differences are more than noise."""
@@ -144,11 +183,15 @@ def fit(
     target: Targets = None,
     model: Annotated[str, Option(metavar="NAME", help=f"{_CLASSIFIERS}.")] = "averaged",
     bins: BinRules = None,
+    n_jobs: Jobs = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Fit a classifier to all the rows, and save it for predict."""
+    from joblib import parallel_config
+
     from bayeslab.classifiers.catalogue import fit_named
 
-    with telling_of_compiles():
+    with telling_of_compiles(), parallel_config(n_jobs=n_jobs or None), bl.cluster(scheduler):
         fitted = fit_named(bl.read_table(table, **reading), target or (), model, bins_from(bins))
     bl.save_model(fitted, output)
 

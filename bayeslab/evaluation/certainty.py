@@ -53,13 +53,12 @@ def credible_intervals(
     tree.marginals(evidence)  # impossible evidence is an error, whatever is drawn
     n_draws = whole_number("n_draws", n_draws, least=2)
     tables = {name: _draw_tables(node, n_draws, random) for name, node in network.nodes.items()}
-    draws = np.array(
-        [tree.marginals(evidence, {n: own[i] for n, own in tables.items()}) for i in range(n_draws)]
-    )
-    ends = np.quantile(draws, [0.025, 0.975], axis=0).T
+    draws = tree.marginals_by_draw(evidence, tables)
     return {
         name: pd.DataFrame(
-            ends[tree.spans[name]], network.nodes[name].variable.states, ["low", "high"]
+            np.quantile(draws[:, tree.spans[name]], [0.025, 0.975], axis=0).T,
+            network.nodes[name].variable.states,
+            ["low", "high"],
         )
         for name in names
     }

@@ -55,7 +55,7 @@ def evaluate(
     tasks = [(name, fold) for name in estimators for fold in folds]
     work = (delayed(_try)(estimators[name], X, Y, *fold) for name, fold in tasks)
     trials: dict[str, list[Trial]] = {name: [] for name in estimators}
-    results = Parallel(n_jobs, return_as="generator")(work)
+    results = Parallel(n_jobs or None, return_as="generator")(work)
     for done, ((name, _), trial) in enumerate(zip(tasks, results, strict=True), 1):
         trials[name].append(trial)
         stage = f"Trying {len(estimators)} models on {n_folds} folds"

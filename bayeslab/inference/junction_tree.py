@@ -80,12 +80,40 @@ class JunctionTree:
         }
         self._prior = self._loaded(node.table for node in nodes.values())
 
-    def marginals(self, evidence: Evidence, tables: Mapping[str, Floats] | None = None) -> Floats:
-        """Every variable's posterior, end to end: ``spans`` says where each one lies.
+    def marginals(self, evidence: Evidence) -> Floats:
+        """Every variable's posterior, end to end: ``spans`` says where each one lies."""
+        if evidence.interventions:
+            own = {name: node.table for name, node in evidence.network.nodes.items()}
+            cells, floors = self._loaded(self._acted_on(own, evidence))
+        else:
+            cells, floors = self._prior[0].copy(), self._prior[1].copy()
+        beliefs, messages = self._observe(cells, floors, evidence), np.empty(_extent(self._up))
+        outcome = propagation.calibrate(
+            cells, floors, self._up, self._down, self._offsets, messages
+        )
+        if outcome == propagation.IMPOSSIBLE:
+            raise elimination.impossible(evidence)
+        if outcome == propagation.MAY_UNDERFLOW:
+            return self._in_logarithms(evidence)
+        propagation.read_out(cells, self._variables, self._offsets, beliefs)
+        return beliefs
 
-        ``tables`` take the place of the network's own, for this question alone.
-        """
-        cells, floors = self._starting_point(evidence, tables)
+    def marginals_by_draw(self, evidence: Evidence, draws: Mapping[str, Floats]) -> Floats:
+        """A row of ``marginals`` for each draw of the tables, which have the draws as a first axis."""
+        tables = np.hstack([own.reshape(len(own), -1) for own in self._acted_on(draws, evidence)])
+        start = np.ones(self.n_cells), np.zeros(self._n_cliques)
+        beliefs = np.tile(self._observe(*start, evidence), (len(tables), 1))
+        links = self._up, self._down, self._tables, self._variables
+        outcomes = propagation.for_each_draw(start, links, self._offsets, tables, beliefs)
+        for i in np.flatnonzero(outcomes != propagation.POSSIBLE):
+            drawn = Network(
+                replace(n, table=draws[n.name][i]) for n in evidence.network.nodes.values()
+            )
+            beliefs[i] = self._in_logarithms(replace(evidence, network=drawn))
+        return beliefs
+
+    def _observe(self, cells: Floats, floors: Floats, evidence: Evidence) -> Floats:
+        """Multiply the evidence in. Returns the array that it used, which has room for the beliefs."""
         beliefs = np.empty(_extent(self._variables))
         if observed := evidence.observed:
             for name in observed:
@@ -93,34 +121,14 @@ class JunctionTree:
                 beliefs[self.spans[name]] = weights / weights.max() if weights.any() else weights
             links = self._variables[[self._positions[name] for name in observed]]
             propagation.absorb(cells, floors, links, self._offsets, beliefs)
-        messages = np.empty(_extent(self._up))
-        outcome = propagation.calibrate(
-            cells, floors, self._up, self._down, self._offsets, messages
-        )
-        if outcome == propagation.IMPOSSIBLE:
-            raise elimination.impossible(evidence)
-        if outcome == propagation.MAY_UNDERFLOW:
-            nodes = evidence.network.nodes.values()
-            changed = (
-                Network(replace(n, table=tables[n.name]) for n in nodes)
-                if tables
-                else evidence.network
-            )
-            return self._in_logarithms(replace(evidence, network=changed))
-        propagation.read_out(cells, self._variables, self._offsets, beliefs)
         return beliefs
 
-    def _starting_point(
-        self, evidence: Evidence, tables: Mapping[str, Floats] | None
-    ) -> tuple[Floats, Floats]:
-        if not (tables or evidence.interventions):
-            return self._prior[0].copy(), self._prior[1].copy()
-        current = dict(
-            tables or {name: node.table for name, node in evidence.network.nodes.items()}
-        )
-        for name, state in evidence.interventions.items():
-            current[name] = np.broadcast_to(np.eye(self._sizes[name])[state], current[name].shape)
-        return self._loaded(current.values())
+    def _acted_on(self, tables: Mapping[str, Floats], evidence: Evidence) -> Iterable[Floats]:
+        forced = {
+            name: np.broadcast_to(np.eye(self._sizes[name])[state], tables[name].shape)
+            for name, state in evidence.interventions.items()
+        }
+        return {**tables, **forced}.values()
 
     def _loaded(self, tables: Iterable[Floats]) -> tuple[Floats, Floats]:
         cells, floors = np.ones(self.n_cells), np.zeros(self._n_cliques)

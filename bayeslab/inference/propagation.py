@@ -92,6 +92,29 @@ def read_out(cells: Floats, links: Integers, offsets: Integers, marginals: Float
 
 
 @kernel
+def for_each_draw(
+    start: tuple[Floats, Floats],
+    links: tuple[Integers, Integers, Integers, Integers],
+    offsets: Integers,
+    draws: Floats,
+    beliefs: Floats,
+) -> Integers:
+    """Absorb each row of ``draws`` as the tables, calibrate, and read out. Returns the outcomes."""
+    up, down, families, variables = links
+    outcomes, messages = (
+        np.empty(len(draws), np.int64),
+        np.empty(up[-1, SMALL_START] + up[-1, SMALL_SIZE]),
+    )
+    for i in range(len(draws)):
+        cells, floors = start[0].copy(), start[1].copy()
+        absorb(cells, floors, families, offsets, draws[i])
+        outcomes[i] = calibrate(cells, floors, up, down, offsets, messages)
+        if outcomes[i] == POSSIBLE:
+            read_out(cells, variables, offsets, beliefs[i])
+    return outcomes
+
+
+@kernel
 def _small(tables: Floats, link: Integers) -> Floats:
     return tables[link[SMALL_START] : link[SMALL_START] + link[SMALL_SIZE]]
 

@@ -19,7 +19,7 @@ from bayeslab.structure.knowledge import Knowledge
 from bayeslab.structure.orderings import Ordering
 from bayeslab.structure.trace import Log
 
-_TESTS_BETWEEN_REPORTS = 500
+_TESTS_BETWEEN_REPORTS = 200
 
 
 class Progress(NamedTuple):

@@ -1,6 +1,7 @@
 """Long work runs beside the page, so that it shows progress, can be stopped, and outlives a rerun."""
 
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Generic, TypeVar
@@ -13,13 +14,15 @@ from bayeslab.structure.skeleton import Progress
 T = TypeVar("T")
 
 _PATIENCE = 0.4  # seconds before progress is worth showing
+_HEAD_START, _NAP, _QUIET = 2.0, 0.02, 0.002  # seconds
+_MOST_NAPS = 10
 
 
 class Job(Generic[T]):
     def __init__(self, work: Callable[..., T]) -> None:
         self.status = "Working…"
         self.stopped = False
-        self._work = work
+        self._work, self._started, self._used_by_others = work, time.monotonic(), 0.0
         self._outcome: Future[T] = Future()
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
@@ -55,4 +58,19 @@ class Job(Generic[T]):
     def _report(self, progress: Progress) -> bool:
         end = f"of {progress.total:,}" if progress.total else "so far"
         self.status = f"{progress.stage}… {progress.done:,} {end}"
+        self._give_way()
         return self.stopped
+
+    def _give_way(self) -> None:
+        """Python runs one thread at a time, so a long job naps while other pages need the processor."""
+        if time.monotonic() < self._started + _HEAD_START:
+            return
+        for _ in range(_MOST_NAPS):
+            used_by_others = time.process_time() - time.thread_time()
+            is_quiet, self._used_by_others = (
+                used_by_others - self._used_by_others < _QUIET,
+                used_by_others,
+            )
+            if is_quiet:
+                break
+            time.sleep(_NAP)

@@ -1,7 +1,10 @@
 """The Explore page's Altair charts. Users' names and states appear in them only as data."""
 
+import json
+import math
 from collections.abc import Mapping, Sequence
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import altair as alt
 import pandas as pd
@@ -25,24 +28,29 @@ _LABEL_WIDTH = 84
 _LEGEND: dict[str, Any] = {"orient": "top", "offset": 2, "columnPadding": 10, "labelLimit": 150}
 
 
-def posterior_chart(comparison: Comparison, credible: Mapping[str, pd.DataFrame]) -> Chart:
+class Bars(NamedTuple):
+    """A Vega-Lite chart apart from its data, since Altair takes longer to build it than a click may."""
+
+    data: pd.DataFrame
+    spec: dict[str, Any]
+
+
+def posterior_chart(comparison: Comparison, credible: Mapping[str, pd.DataFrame]) -> Bars:
     """A bar for each method. The exact one's whisker is its ``credible`` interval, if it has one."""
-    table = comparison.table.copy()
-    for target, interval in credible.items():
-        exact = (table["target"] == target) & (table["method"] == "exact")
-        table.loc[exact, ["low", "high"]] = interval.to_numpy()
-    doubted = [key for key, answer in comparison.estimates.items() if answer.warnings]
-    notes = dict.fromkeys(doubted, " (doubtful)") | {
-        (target, "frequency"): f" of {rows:,}" for target, rows in comparison.matching_rows.items()
-    }
-    table["note"] = [
-        notes.get(key, "") for key in zip(table["target"], table["method"], strict=True)
-    ]
-    colours = {ANSWER_NAMES[method]: ANSWERS[method] for method in table["method"].unique()}
-    return _grouped_bars(table.assign(series=table["method"].map(ANSWER_NAMES)), colours)
+    rows = comparison.table.to_dict("records")
+    for row in rows:
+        target, method = row["target"], row["method"]
+        if method == "exact" and target in credible:
+            row["low"], row["high"] = credible[target].loc[row["state"]]
+        answer = comparison.estimates.get((target, method))
+        row["note"] = " (doubtful)" if answer and answer.warnings else ""
+        if method == "frequency":
+            row["note"] = f" of {comparison.matching_rows[target]:,}"
+        row["series"] = ANSWER_NAMES[method]
+    return _grouped_bars(rows, {row["series"]: ANSWERS[row["method"]] for row in rows})
 
 
-def scenario_chart(posteriors: Mapping[str, Mapping[str, pd.Series]]) -> Chart:
+def scenario_chart(posteriors: Mapping[str, Mapping[str, pd.Series]]) -> Bars:
     """A bar for each scenario, from each one's posteriors by target."""
     rows = [
         {"series": scenario, "target": target, "state": state, "probability": probability}
@@ -50,10 +58,9 @@ def scenario_chart(posteriors: Mapping[str, Mapping[str, pd.Series]]) -> Chart:
         for target, posterior in own.items()
         for state, probability in posterior.items()
     ]
-    table = pd.DataFrame(rows).assign(low=float("nan"), high=float("nan"), note="")
-    return _grouped_bars(
-        table, {name: SERIES[i % len(SERIES)] for i, name in enumerate(posteriors)}
-    )
+    blanks = {"low": math.nan, "high": math.nan, "note": ""}
+    colours = {name: SERIES[i % len(SERIES)] for i, name in enumerate(posteriors)}
+    return _grouped_bars([row | blanks for row in rows], colours)
 
 
 def convergence_chart(comparison: Comparison, target: str, state: str) -> Chart:
@@ -127,8 +134,14 @@ def information_chart(gains: pd.DataFrame) -> Chart:
     )
 
 
-def _grouped_bars(table: pd.DataFrame, colours: Mapping[str, str]) -> Chart:
+def _grouped_bars(table: list[dict[str, Any]], colours: Mapping[str, str]) -> Bars:
     bars, total = _stacked(table)
+    return Bars(bars, json.loads(_bars_spec(total, tuple(colours.items()))))
+
+
+@lru_cache(maxsize=256)
+def _bars_spec(total: int, series: tuple[tuple[str, str], ...]) -> str:
+    colours = dict(series)
     x = alt.X("probability:Q", title=None).scale(domain=[0, 1]).axis(format="%", tickCount=4)
     pixels = alt.Scale(domain=[total, 0], nice=False)
 
@@ -150,7 +163,7 @@ def _grouped_bars(table: pd.DataFrame, colours: Mapping[str, str]) -> Chart:
         "series:N",
         *(alt.Tooltip(f"{f}:Q", format=".2%") for f in ("probability", "low", "high")),
     ]
-    return alt.layer(
+    chart = alt.layer(
         alt.Chart()
         .mark_bar()
         .encode(
@@ -168,15 +181,17 @@ def _grouped_bars(table: pd.DataFrame, colours: Mapping[str, str]) -> Chart:
         texts("figure", align="left", dx=4, fontSize=11).encode(x="reach:Q"),
         texts("state", align="right", x=-6, fontSize=13, limit=_LABEL_WIDTH - 6),
         texts("target", align="left", x=-_LABEL_WIDTH, fontSize=14, fontWeight=600, limit=280),
-        data=bars,
+        data=alt.NamedData("bars"),
     ).properties(height=total + 40 + 17 * ((len(colours) + 1) // 2))
+    spec = chart.to_dict()
+    return json.dumps({"layer": spec["layer"], "height": spec["height"]})
 
 
-def _stacked(table: pd.DataFrame, height: int = 400) -> tuple[pd.DataFrame, int]:
+def _stacked(table: list[dict[str, Any]], height: int = 400) -> tuple[pd.DataFrame, int]:
     """Give each bar its place in pixels. Short of room, a two-state target shows only its rarer one."""
     heading, gap, least = 18, 5, 12
     groups: dict[str, dict[str, list[dict[str, Any]]]] = {}
-    for row in table.to_dict("records"):
+    for row in table:
         groups.setdefault(row["target"], {}).setdefault(row["state"], []).append(row)
     if len(table) * least > height - 80:
         for states in (states for states in groups.values() if len(states) == 2):
@@ -202,5 +217,4 @@ def _stacked(table: pd.DataFrame, height: int = 400) -> tuple[pd.DataFrame, int]
                 )
                 labels, y = {}, y + thickness
             y += gap
-    bars = pd.DataFrame(rows)
-    return bars.assign(reach=bars[["probability", "high"]].max(axis=1)), y
+    return pd.DataFrame([row | {"reach": max(row["probability"], row["high"])} for row in rows]), y

@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-PATIENCE = 90  # seconds
+PATIENCE = 60  # seconds
 _HERE = Path(__file__).parent
 _HOME = _HERE.parent.parent / ".peers"
 _PACKAGES = ["andrey-core", "causal-learn", "pgmpy", "pyagrum", "pybnesian"]
@@ -41,7 +41,7 @@ def _python() -> list[str]:
     python, ready = _HOME / "python/bin/python", _HOME / "python/ready"
     if not ready.exists():
         subprocess.run([sys.executable, "-m", "venv", _HOME / "python"], check=True)
-        subprocess.run([python, "-m", "pip", "install", "--quiet", *_PACKAGES], check=True)
+        subprocess.run([python, "-m", "pip", "install", *_PACKAGES], check=True, stdout=sys.stderr)
         ready.touch()
     return [str(python), str(_HERE / "jobs.py")]
 
@@ -51,5 +51,5 @@ def _r() -> list[str] | None:
     rscript = _HOME / "r/bin/Rscript"
     if not rscript.exists() and shutil.which("micromamba"):
         create = ["micromamba", "create", "-qy", "-p", str(_HOME / "r"), "-c", "conda-forge"]
-        subprocess.run([*create, "r-bnlearn"], check=True)
+        subprocess.run([*create, "r-bnlearn"], check=True, stdout=sys.stderr)
     return [str(rscript), str(_HERE / "jobs.R")] if rscript.exists() else None

@@ -9,6 +9,8 @@ import streamlit as st
 from bayeslab.data.reading.options import TYPES, ReadOptions
 from bayeslab.data.reading.outline import DELIMITERS
 from bayeslab.ui.loaded import Upload
+from bayeslab.ui.store import IDLE_HOURS
+from bayeslab.ui.text import plain
 from bayeslab.ui.widgets import chips, refusable
 from bayeslab.ui.workspace import Workspace
 
@@ -141,3 +143,20 @@ class Reading:
                 "types": {},
             }
         self._workspace.read(self._upload, replace(self._options, **changes))
+
+
+def editor(workspace: Workspace) -> None:
+    loaded = workspace.loaded
+    if not loaded.upload or workspace.refused:
+        st.caption(
+            "Another file is being tried, above."
+            if loaded.upload
+            else "These rows were drawn from a network."
+        )
+        return
+    st.caption(
+        f"Read as {plain(loaded.report.how_read)}. The server drops it after {IDLE_HOURS} idle hours."
+    )
+    reading = Reading(workspace, loaded.upload, loaded.reading)
+    reading.of_the_file()
+    reading.of_a_column()

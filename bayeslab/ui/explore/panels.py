@@ -44,8 +44,8 @@ def _answers(question: Question) -> None:
             if junction_tree(network).n_cells <= _MOST_CELLS_FOR_INTERVALS:
                 credible = bl.credible_intervals(network, targets, **evidence)
     if len(comparison.table):
-        st.altair_chart(
-            charts.posterior_chart(comparison, credible),
+        st.vega_lite_chart(
+            *charts.posterior_chart(comparison, credible),
             alt="Each target's posterior, by each method",
         )
     _best_combination(question)
@@ -190,8 +190,8 @@ def _scenarios(question: Question) -> None:
             posteriors[name] = {
                 t: bl.query(network, t, **scenario.arguments) for t in question.targets
             }
-    st.altair_chart(
-        charts.scenario_chart(posteriors), alt="Each target's exact posterior, in each scenario"
+    st.vega_lite_chart(
+        *charts.scenario_chart(posteriors), alt="Each target's exact posterior, in each scenario"
     )
     with st.container(horizontal=True):
         for i, (name, scenario) in enumerate(saved.items()):

@@ -1,0 +1,28 @@
+"""The table itself: its columns, and its first rows."""
+
+import streamlit as st
+
+from bayeslab.ui.workspace import Workspace
+from bayeslab.views.columns import column_summary
+
+
+def columns(workspace: Workspace) -> None:
+    summary = column_summary(workspace.columns(), workspace.choices.targets)
+    st.dataframe(
+        summary,
+        hide_index=True,
+        row_height=30,
+        height=min(540, 37 + 30 * len(summary)),
+        column_config={
+            "Column": st.column_config.TextColumn(width=150),
+            "Role": st.column_config.TextColumn(width=70),
+            "Type": st.column_config.TextColumn(width=110),
+            "States or bins": st.column_config.TextColumn(width=440),
+            "Missing": st.column_config.NumberColumn(width=70, format="percent", step=0.001),
+        },
+    )
+
+
+def first_rows(workspace: Workspace) -> None:
+    rows = workspace.loaded.table.iloc[:200, :200]
+    st.dataframe(rows, hide_index=True, row_height=30, height=540, placeholder="")

@@ -1,0 +1,50 @@
+"""Whole commands: the first time ever, when the kernels compile, and every time after."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from functools import partial
+
+from playwright.sync_api import Page, sync_playwright
+
+from bayeslab.samples import FOLDER
+from benchmarks.common import chromium, print_table, server, timed
+
+LEARN = ["-m", "bayeslab", "learn", str(FOLDER / "nhanes.csv")]
+COMMANDS = {
+    "`import bayeslab`": ["-c", "import bayeslab"],
+    "`bayeslab --help`": ["-m", "bayeslab", "--help"],
+    "`bayeslab learn` on nhanes, for diabetes": [*LEARN, "--target", "diabetes"],
+    "`bayeslab learn` on nhanes, by PC": [*LEARN, "--method", "pc", "--no-refine"],
+}
+
+
+def run(arguments: list[str]) -> float:
+    return timed(
+        lambda: subprocess.run([sys.executable, *arguments], capture_output=True, check=True)
+    )[0]
+
+
+def first_page(page: Page) -> float:
+    page.goto("about:blank")
+    start = time.perf_counter()
+    with server() as (address, _):
+        page.goto(address)
+        page.get_by_test_id("stDataFrame").wait_for(timeout=120_000)
+        return time.perf_counter() - start
+
+
+if __name__ == "__main__":
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    rows = []
+    with sync_playwright() as playwright:
+        jobs = {name: partial(run, arguments) for name, arguments in COMMANDS.items()}
+        jobs["From starting the server to a drawn first page"] = partial(
+            first_page, chromium(playwright)
+        )
+        for name, job in jobs.items():
+            with tempfile.TemporaryDirectory() as os.environ["NUMBA_CACHE_DIR"]:
+                rows.append([name, f"{job():.2f}", f"{sorted(job() for _ in range(3))[1]:.2f}"])
+    print_table(["Seconds", "First ever", "After that"], rows)
