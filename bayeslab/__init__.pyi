@@ -42,7 +42,6 @@ from .formats.networks import write_network as write_network
 from .inference.estimates import Estimate as Estimate
 from .inference.queries import elimination_steps as elimination_steps
 from .inference.queries import estimate as estimate
-from .inference.queries import estimates as estimates
 from .inference.queries import evidence_probability as evidence_probability
 from .inference.queries import k_most_probable as k_most_probable
 from .inference.queries import marginals as marginals

@@ -16,6 +16,7 @@ from bayeslab.model.building import Rows, as_table, define
 from bayeslab.model.factor import Floats
 from bayeslab.model.graph import parents_first
 from bayeslab.model.network import Network, Node, table_shape
+from bayeslab.model.variable import state_name
 
 __all__ = [
     "add_arc",
@@ -89,7 +90,7 @@ def reverse_arc(network: Network, parent: str, child: str) -> Network:
 def add_state(network: Network, name: str, state: str) -> Network:
     """It starts with probability 0, and the children's new rows are the mean of their others."""
     node = network.node(name)
-    variable = replace(node.variable, states=(*node.variable.states, state))
+    variable = replace(node.variable, states=(*node.variable.states, state_name(state)))
     changed = [
         replace(node, variable=variable, table=np.insert(node.table, node.variable.size, 0, -1))
     ]
@@ -124,7 +125,7 @@ def remove_state(network: Network, name: str, state: str) -> Network:
 def rename_state(network: Network, name: str, state: str, new_state: str) -> Network:
     node = network.node(name)
     states = list(node.variable.states)
-    states[node.variable.index(state)] = new_state
+    states[node.variable.index(state)] = state_name(new_state)
     renamed = replace(node, variable=replace(node.variable, states=tuple(states)))
     return _network(network, {**network.nodes, name: renamed}.values())
 
@@ -138,9 +139,16 @@ def set_table(network: Network, name: str, table: Rows) -> Network:
 
 def move(network: Network, positions: Mapping[str, tuple[float, float]]) -> Network:
     """Give nodes a place in the drawing."""
-    moved = {
-        name: replace(network.node(name), position=(x, y)) for name, (x, y) in positions.items()
-    }
+    moved = {}
+    for name, position in positions.items():
+        node = network.node(name)
+        try:
+            x, y = map(float, position)
+        except (TypeError, ValueError):
+            raise BayesLabError(
+                f"The position of {name!r} is {position!r}. Give two numbers."
+            ) from None
+        moved[name] = replace(node, position=(x, y))
     return _network(network, {**network.nodes, **moved}.values())
 
 

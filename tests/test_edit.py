@@ -83,3 +83,10 @@ def test_fitting_keeps_the_states_and_the_score_is_in_bits():
     )
     with pytest.raises(bl.BayesLabError, match="Rename the states"):
         bl.fit_tables(network, table.replace({"y": "yes", "n": "no"}))
+
+
+def test_a_table_with_labels_is_read_by_its_labels():
+    shuffled = SHOP.cpt("Sale").iloc[::-1, ::-1].swaplevel()
+    assert sale(bl.edit.set_table(SHOP, "Sale", shuffled)) == pytest.approx(0.414)
+    season = bl.edit.set_table(SHOP, "Season", pd.Series({"n": 0.8, "y": 0.2}))
+    assert bl.query(season, "Season")["y"] == pytest.approx(0.2)

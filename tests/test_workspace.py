@@ -89,3 +89,15 @@ def test_the_store_drops_the_idle_and_the_surplus_and_takes_no_chosen_key(monkey
     monkeypatch.setattr(store, "MAX_WORKSPACES", 2)
     keys = [held.find(None)[0] for _ in range(3)]
     assert [held.find(key)[0] == key for key in reversed(keys)] == [True, True, False]
+
+
+def test_looking_at_samples_or_reading_another_way_loses_nothing():
+    workspace = opened(to_csv(bl.sample(SHOP, 60)))
+    workspace.choices.targets = ["Sale"]
+    workspace.read(workspace.loaded.upload, ReadOptions(header=False))
+    assert workspace.choices.targets == []
+    workspace.go_back()
+    for name in ("penguins", "asia"):
+        workspace.open_sample(name)
+    workspace.go_back()
+    assert (workspace.loaded.name, workspace.choices.targets) == ("file.csv", ["Sale"])

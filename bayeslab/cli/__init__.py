@@ -21,13 +21,18 @@ def main() -> None:
 
 def run(arguments: Sequence[str]) -> int:
     """Run a command and return its exit status. A user's fault is one line on stderr."""
+    if list(arguments) == ["--version"]:
+        from importlib.metadata import version
+
+        print("bayeslab", version("bayeslab"))
+        return 0
     if not arguments or (arguments[0].startswith("--") and arguments[0] != "--help"):
         arguments = ["app", *arguments]
     with collected_warnings() as notes:
         try:
             status = commands(arguments, prog_name="bayeslab", standalone_mode=False)
         except BayesLabError as error:
-            return _fail(str(error))
+            return _fail(" ".join([str(error), *(f"Note: {note}" for note in notes)]))
         except typer.TyperException as error:
             return _fail(f"{error.format_message()} See bayeslab {arguments[0]} --help.")
     for note in notes:

@@ -10,6 +10,7 @@ from bayeslab.cli import networks, tables
 commands = typer.Typer(
     help="Learn and question Bayesian networks. With no command, opens the app.",
     add_completion=False,
+    context_settings={"help_option_names": ["--help", "-h"]},
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )

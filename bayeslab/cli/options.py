@@ -141,9 +141,31 @@ def telling_of_compiles() -> AbstractContextManager[None]:
     return announce_compiling(lambda message: print(message, file=sys.stderr))
 
 
+def check_suffix(output: Path | None, written: str) -> None:
+    """Refuse a name that promises another format than the one that is ``written``."""
+    others = {
+        ".xlsx",
+        ".xls",
+        ".ods",
+        ".parquet",
+        ".tsv",
+        ".csv",
+        ".json",
+        ".bif",
+        ".net",
+        ".xdsl",
+        ".xmlbif",
+    }
+    if output and others.intersection(output.suffixes[-1:]) - {written}:
+        raise BayesLabError(
+            f"{str(output)!r} would hold {written[1:].upper()}. End its name in {written}."
+        )
+
+
 def write_or_print(text: str, output: Path | None) -> None:
     from bayeslab.data.files import write_file
 
+    check_suffix(output, ".csv")
     if output:
         write_file(output, text)
     else:

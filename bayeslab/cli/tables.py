@@ -21,6 +21,7 @@ from bayeslab.cli.options import (
     Table,
     Targets,
     bins_from,
+    check_suffix,
     reads_a_table,
     telling_of_compiles,
     write_or_print,
@@ -191,6 +192,7 @@ def fit(
 
     from bayeslab.classifiers.catalogue import fit_named
 
+    check_suffix(output, ".json")
     with telling_of_compiles(), parallel_config(n_jobs=n_jobs or None), bl.cluster(scheduler):
         fitted = fit_named(bl.read_table(table, **reading), target or (), model, bins_from(bins))
     bl.save_model(fitted, output)

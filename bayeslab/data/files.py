@@ -5,6 +5,7 @@ import gzip
 import io
 import os
 import secrets
+import shutil
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -35,6 +36,7 @@ _SIGNATURES = {
     b"\xd0\xcf\x11\xe0": "an Office document",
     b"PAR1\x15": "a Parquet file",
 }
+_WESTERN_SIGNS = "€£°±²³½®™·«»¿¡–—…“”‘’\xa0"  # noqa: RUF001
 _CONTROL_CHARACTERS = dict.fromkeys(set(range(32)) - set(b"\t\n\r\f\x1a"))
 
 
@@ -159,12 +161,18 @@ def check_size(name: str, packed: int, unpacked: int, limit: int = MAX_BYTES) ->
 
 def write_file(path: str | os.PathLike[str], content: str | bytes) -> None:
     """Write whole or not at all; text as UTF-8. A name that ends in .gz is compressed."""
-    target = Path(path)
     raw = content.encode() if isinstance(content, str) else content
+    raw = gzip.compress(raw, mtime=0) if Path(path).suffix == ".gz" else raw
+    target = Path(path).resolve()  # a link stays a link
     draft = target.parent / f".{secrets.token_hex(8)}.part"
     try:
+        if Path(path).exists() and not target.is_file():  # such as a pipe
+            Path(path).write_bytes(raw)
+            return
         try:
-            draft.write_bytes(gzip.compress(raw, mtime=0) if target.suffix == ".gz" else raw)
+            draft.write_bytes(raw)
+            if target.exists():
+                shutil.copymode(target, draft)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
@@ -217,7 +225,9 @@ def _with_encoding(file: File, known: str | None) -> TextFile:
 def _guess_encoding(content: bytes) -> str:
     # Western text has its accents one at a time; statistical guesses get short files of it wrong.
     accents = content.translate(bytes(128) + b"\x01" * 128)
-    if accents.count(b"\x01\x01") * 4 < accents.count(b"\x01"):
+    signs = content.translate(None, bytes(range(128))).decode("cp1252", errors="replace")
+    usual = sum((sign.isalpha() and sign not in "ªº") or sign in _WESTERN_SIGNS for sign in signs)
+    if accents.count(b"\x01\x01") * 4 < len(signs) and usual >= 0.8 * len(signs):
         return "cp1252"
     import charset_normalizer  # slow to import, and seldom needed
 

@@ -5,7 +5,7 @@ commonest state follows by subtraction from the table without that variable; onl
 counted, by bit sets. Over two-state variables that is one cell, however many they are.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -175,7 +175,7 @@ def _table(memo: Memo, members: Integers) -> int:
 
 
 @bare_kernel
-def _slot(slots: Bits, key: np.uint64) -> int:
+def _slot(slots: Bits, key: np.uint64) -> np.int64:
     slot = np.int64(key >> np.uint64(32)) & (len(slots) - 1)
     while slots[slot, 1] and slots[slot, 0] != key:
         slot = (slot + 1) & (len(slots) - 1)
@@ -183,7 +183,7 @@ def _slot(slots: Bits, key: np.uint64) -> int:
 
 
 @bare_kernel
-def _start(slots: Bits, key: np.uint64) -> int:
+def _start(slots: Bits, key: np.uint64) -> Any:
     """Zero for a table that is not there."""
     return np.int64(slots[_slot(slots, key), 1])
 

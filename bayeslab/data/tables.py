@@ -155,7 +155,7 @@ def _split(
     if start.startswith(binary.PARQUET):
         return TableReport(file.name, format="parquet"), binary.read_parquet(file, notes)
     if start.startswith(binary.WORKBOOK):
-        sheets, sheet, file = binary.read_sheet(file, options.sheet)
+        sheets, sheet, file = binary.read_sheet(file, options.sheet, options.decimal or ".")
         if len(sheets) > 1 and options.sheet is None:
             notes.append(f"Of the sheets {listing(sheets)}, the largest was read: {sheet!r}.")
         report = TableReport(file.name, format="workbook", sheet=sheet, sheets=tuple(sheets))

@@ -36,6 +36,7 @@ class EdgeHistory:
 
 
 def edge_history(search: SearchResult, a: str, b: str) -> EdgeHistory:
+    """What a search did with a pair: its tests, and what removed or directed its edge."""
     separator, edge = search.separating_set(a, b), pair(a, b)
     if a == b:
         raise BayesLabError(f"Both ends are {a!r}. Name two different variables.")

@@ -17,6 +17,7 @@ from bayeslab.model.factor import Floats, Integers
 METRICS = {"exact_match": 1, "accuracy": 1, "log_loss": -1, "brier": -1}  # the way that is better
 _LEAST_PROBABILITY = 1e-6
 _LEVEL = 0.05
+_LEAST_GAIN = 0.001  # two models that differ only in their smoothing differ steadily, but by less
 
 
 class Trial(NamedTuple):
@@ -153,4 +154,5 @@ class Evaluation:
 
 def _is_beyond_noise(gains: Floats) -> bool:
     error = gains.std(ddof=1) * math.sqrt(1 / len(gains) + 1 / (len(gains) - 1))
-    return bool(2 * stdtr(len(gains) - 1, -gains.mean() / max(error, 1e-12)) < _LEVEL)
+    p_value = 2 * stdtr(len(gains) - 1, -gains.mean() / max(error, 1e-12))
+    return bool(p_value < _LEVEL and gains.mean() >= _LEAST_GAIN)

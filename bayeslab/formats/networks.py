@@ -38,6 +38,10 @@ def write_network(network: Network, path: str | os.PathLike[str]) -> None:
     Only JSON keeps cut points, targets and counts. A name that a format cannot hold is changed,
     with a warning.
     """
+    if not isinstance(network, Network):
+        raise BayesLabError(
+            f"A {type(network).__name__} is no network. Give the network, then the path."
+        )
     write_file(path, format_for(path)(network))
 
 

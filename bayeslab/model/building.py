@@ -1,17 +1,18 @@
 """Write a network down by hand."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+import pandas as pd
 
 from bayeslab.errors import BayesLabError, distinct_names, listing, suggestion
 from bayeslab.model.factor import Floats
 from bayeslab.model.network import Network, Node, table_shape
 from bayeslab.model.variable import Variable, state_name
 
-Rows = Mapping[Any, Sequence[float]] | Sequence[Any] | Floats | None
+Rows: TypeAlias = Mapping[Any, Sequence[float]] | Sequence[Any] | Floats | pd.DataFrame | None
 
 
 class Definition(NamedTuple):
@@ -28,8 +29,8 @@ def define(
     ``table`` maps the states of the parents, ``given``, to a row of probabilities. Or it lists the
     rows, with the last parent varying fastest. Without one, all states are equally likely.
     """
-    if isinstance(states, str):
-        raise BayesLabError(f"The states of {name!r} are the one text {states!r}. Give a list.")
+    if isinstance(states, str | Set) or not isinstance(states, Iterable):
+        raise BayesLabError(f"The states of {name!r} are {states!r}. Give a list.")
     return Definition(Variable(name, tuple(map(state_name, states))), distinct_names(given), table)
 
 
@@ -66,7 +67,12 @@ def as_table(family: Sequence[Variable], rows: Rows) -> Floats:
     (*parents, child), shape = family, table_shape(family)
     if rows is None:
         return np.full(shape, 1 / child.size)
-    if isinstance(rows, Mapping):
+    if isinstance(rows, pd.DataFrame):  # as ``Network.cpt`` gives it; labels count, not places
+        names, frame = [parent.name for parent in parents], pd.DataFrame(rows)
+        if len(names) > 1 and set(names) == set(frame.index.names):
+            frame = frame.reorder_levels(names)
+        rows = frame.to_dict("index") if parents else frame.iloc[0]
+    if isinstance(rows, Mapping | pd.Series):
         rows = _in_order(parents, child, rows) if parents else _by_state(child, rows)
     try:
         table = np.array(rows, dtype=float)
@@ -94,9 +100,8 @@ def _in_order(parents: Sequence[Variable], child: Variable, rows: Mapping[Any, A
             raise BayesLabError(
                 f"{child.name!r} has a row for {key!r}. Name a state for each of {names}."
             )
-        found[tuple(p.states[p.index(state)] for p, state in zip(parents, states, strict=True))] = (
-            row
-        )
+        own = tuple(p.states[p.index(state)] for p, state in zip(parents, states, strict=True))
+        found[own] = _by_state(child, row) if isinstance(row, Mapping | pd.Series) else row
     wanted = list(product(*(parent.states for parent in parents)))
     if absent := [states for states in wanted if states not in found]:
         raise BayesLabError(

@@ -4,7 +4,8 @@ They are saved under their field names, so renaming one takes a new version of t
 """
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 
 import bayeslab as bl
 from bayeslab.data.binning import DEFAULT_BINS
@@ -96,6 +97,9 @@ class Choices:
     explored: str = LEARNED
     contest: Contest = field(default_factory=Contest)
     exploration: Exploration = field(default_factory=Exploration)
+
+    def copy(self) -> "Choices":
+        return replace(self, **{name: copy(value) for name, value in vars(self).items()})
 
     def limit_to(self, usable: Collection[str]) -> None:
         """Let go of the choices that name other columns."""

@@ -45,7 +45,7 @@ class Workspace(Settings):
         self.guesses: dict[str, str] = {}
         self.lesson, self.lesson_settings = 1, defaultdict[int, dict[str, str]](dict)
         self.refused: tuple[Upload, ReadOptions] | None = None
-        self.previous: tuple[Loaded, Settings] | None = None
+        self.previous: tuple[Loaded, Settings, bl.Network | None] | None = None
 
     def open_sample(self, name: str) -> None:
         self._open(Loaded.of_sample(name), Choices(list(load_sample(name).targets)))
@@ -54,10 +54,7 @@ class Workspace(Settings):
         """A table; saved work; or a network, which is explored as it is and gives rows to search."""
         upload, self.refused = Upload.of(file), None
         if saving.looks_like(upload.file()):
-            loaded, settings, learned = saving.read(upload.file())
-            self._restore(loaded, settings)
-            if learned:
-                self._remembered["learned"] = self._learning_inputs(), learned
+            self._restore(*saving.read(upload.file()))
         elif networks.looks_like(upload.file()):
             loaded = Loaded.of_network(upload)
             self._open(
@@ -76,12 +73,19 @@ class Workspace(Settings):
             return
         loaded = Loaded.of_table(upload, reading, self.loaded.sample)
         usable = self._check(loaded, self.missing).variables
+        before = (
+            self.loaded,
+            replace(self._settings(), choices=self.choices.copy()),
+            self._learned(),
+        )
         self._forget_all()
         self.loaded, numbers = loaded, set(loaded.table.select_dtypes("number"))
         self.choices.cuts = {
             name: own for name, own in self.choices.cuts.items() if name in numbers
         }
         self.choices.limit_to({*usable, *self.choices.cuts})
+        if self.choices != before[1].choices:
+            self.previous = before
 
     def go_back(self) -> None:
         """To the table before this one, with all that was chosen for it."""
@@ -89,9 +93,7 @@ class Workspace(Settings):
             self._restore(*self.previous)
 
     def saved(self) -> bytes:
-        inputs, learned = self._remembered.get("learned", (None, None))
-        is_current = inputs == self._learning_inputs()
-        return saving.write(self.loaded, self._settings(), learned if is_current else None)
+        return saving.write(self.loaded, self._settings(), self._learned())
 
     @property
     def is_untouched(self) -> bool:
@@ -119,12 +121,26 @@ class Workspace(Settings):
     def _open(self, loaded: Loaded, choices: Choices) -> None:
         self._restore(loaded, replace(self._settings(), choices=choices))
 
-    def _restore(self, loaded: Loaded, settings: Settings) -> None:
+    def _restore(
+        self, loaded: Loaded, settings: Settings, learned: bl.Network | None = None
+    ) -> None:
         self._check(loaded, settings.missing)
+        if not (self.previous and self.is_untouched):  # a sample that was only looked at is no loss
+            self.previous = self.loaded, self._settings(), self._learned()
+        elif loaded is self.previous[0]:
+            self.previous = None
+        if settings.drawing is not self.drawing and self.drawing.network:
+            self.history.earlier.append(replace(self.drawing))
         self._forget_all()
-        self.previous, self.refused = (self.loaded, self._settings()), None
-        self.loaded = loaded
+        self.loaded, self.refused = loaded, None
         vars(self).update(vars(settings))
+        if learned:
+            self._remembered["learned"] = self._learning_inputs(), learned
+
+    def _learned(self) -> bl.Network | None:
+        """The network for the present choices, if it is there already."""
+        inputs, network = self._remembered.get("learned", (None, None))
+        return network if network and inputs == self._learning_inputs() else None
 
     @staticmethod
     def _check(loaded: Loaded, missing: str) -> Dataset:
@@ -214,9 +230,9 @@ class Workspace(Settings):
             return self.remember(
                 "network", targets, lambda: bl.Network(origin.nodes.values(), targets, *rest)
             )
+        if learned := self._learned():
+            return learned
         inputs = self._learning_inputs()
-        if self._remembered.get("learned", (None,))[0] == inputs:
-            return self._remembered["learned"][1]
         search, fitting = self.search(), self.fitting_arguments()
         is_stopped = "search" in self._remembered and self._remembered["search"][1].stopped
         # A stopped search is asked again each time, so that the page goes on saying it is partial.

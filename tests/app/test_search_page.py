@@ -50,7 +50,7 @@ def test_the_replay_plays_from_a_file_and_keeps_names_as_text(page, server, comm
     upload(page, "odd.csv", commute.rename(columns={"traffic": name}).to_csv(index=False).encode())
     pick(page, "Targets", name)
     go_to(page, "Search")
-    page.get_by_role("button", name="Save").click()
+    page.get_by_test_id("stPopoverButton").filter(has_text="Save").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="The replay").click()
     download.value.save_as(tmp_path / "replay.html")

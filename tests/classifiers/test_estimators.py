@@ -4,6 +4,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import FunctionTransformer
@@ -43,6 +44,10 @@ def findings(network, row):
 
 @every_model
 def test_scikit_learns_checks(model):
+    if "decision" in model.get_params():
+        model = clone(model).set_params(
+            decision="marginal"
+        )  # one check wants each target's own best
     with bl.collected_warnings():
         results = check_estimator(model, on_fail=None, on_skip=None)
     assert [(r["check_name"], r["exception"]) for r in results if r["status"] == "failed"] == []

@@ -201,3 +201,57 @@ def test_a_damaged_file_gives_a_table_or_our_own_error(kind, copies):
     for content in damaged(files.get(kind, CLEAN.encode()), copies):
         with contextlib.suppress(bl.BayesLabError):
             assert read(content).table.shape[1] >= 2
+
+
+@pytest.mark.parametrize(
+    ("saved", "note"),
+    [
+        ("Survey,2024,\n" + CLEAN, "starts on line 2"),
+        (CLEAN.replace("sold\n", "sold\n,(m2),\n"), "Line 2 holds units"),
+        (CLEAN.replace("t1,4.5", "town,rooms,sold\nt1,4.5"), "names comes again"),
+        (CLEAN + "Average,6,\n", "below line 13"),
+        (CLEAN + "\n,72,\n", "below line 13"),
+    ],
+)
+def test_what_is_not_data_is_skipped_and_told(saved, note):
+    pd.testing.assert_frame_equal(read(saved).table, read(CLEAN).table)
+    assert note in read(saved).notes[0]
+
+
+@pytest.mark.parametrize(
+    ("content", "note"),
+    [
+        (CLEAN.replace("3.5", '"').replace("7.5", '"'), "quotation mark on line 5 joins"),
+        ("P100,1,2\nP101,5,7\nP102,3,4\n", "taken for names, though"),
+        ("2020-01-01,$1,2\n2020-01-02,$5,7\n2020-01-03,$3,4\n", "looks like data"),
+        ("a;b\n2.007;1\n3.500;2\n", "was read as the number"),
+        ("a,b\n1,x\n2,y\nnone,x\n", "'none' was read as blank"),
+        ("a,b\n50%,x\n0.5,y\n", "Only some cells"),
+        ("a,b\n13/3/40,x\n14/3/41,y\n", "between 1969 and 2068"),
+    ],
+)
+def test_a_doubtful_reading_is_told(content, note):
+    assert note in " ".join(read(content).notes)
+
+
+def test_big5_codes_and_one_order_of_dates_for_the_file():
+    assert list(read(("性別,吸菸\n" + "男,是\n女,否\n" * 9).encode("big5")).table) == [
+        "性別",
+        "吸菸",
+    ]
+    assert read("icd,n\n038.9,1\n250.1,2\n250.10,3\n").columns["icd"].states == (
+        "038.9",
+        "250.1",
+        "250.10",
+    )
+    assert read("a,b\n01/02/2020,01/13/2020\n03/02/2020,03/14/2020\n").table[
+        "a"
+    ].dt.month.tolist() == [1, 3]
+    cells = {"A1": "a", "B1": "b", "A2": 1.125, "B2": "1,5", "A3": 2.375, "B3": "2,5"}
+    assert read(workbook(S=cells), decimal=",").table.iloc[0].tolist() == [1.125, 1.5]
+
+
+def test_new_rows_line_up_with_their_file():
+    content = "id,x\n1,1500\n,\n3,2900\n4\nJohn van Dam,\n"
+    _, written = read_verbatim(file_of(content), {"x": bl.Variable("x", ("lo", "hi"), (2000,))})
+    assert written["id"].tolist() == ["1", "", "3", "4", "John van Dam"]

@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 import bayeslab as bl
@@ -24,7 +25,7 @@ def test_with_a_table_naive_bayes_is_the_classifier(nhanes):
     network = bl.learn_network(nhanes, ["diabetes"], keep=list(given))
     comparison = bl.compare_posteriors(network, ["diabetes"], given, data=bl.encode_table(nhanes))
     model = bl.NaiveBayes().fit(nhanes[list(given)], nhanes["diabetes"])
-    expected = model.predict_proba({name: [value] for name, value in given.items()})[0, 2]
+    expected = model.predict_proba(pd.DataFrame([given]))[0, 2]
     assert answers(comparison, "yes").loc["naive_bayes", "probability"] == pytest.approx(expected)
 
 

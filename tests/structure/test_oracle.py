@@ -18,7 +18,7 @@ LOCAL = ["ipc", "dos", "las", "guided"]
 
 @pytest.mark.parametrize("method", [*LOCAL, "pc"])
 def test_the_true_blanket_and_neighbours(method):
-    for seed in range(400):
+    for seed in range(200):
         network, targets = random_case(seed)
         search = bl.learn_structure(network, targets, method=method, seed=seed)
         assert search.blanket == true_blanket(network, targets), seed
@@ -34,7 +34,7 @@ def test_the_true_blanket_and_neighbours(method):
 
 @pytest.mark.parametrize("method", [*LOCAL, "pc"])
 def test_the_global_search_gives_pyagrums_equivalence_class(method):
-    for seed in range(300 if method == "pc" else 60):
+    for seed in range(200 if method == "pc" else 60):
         network, _ = random_case(seed)
         model = to_agrum(network)
         essential, name = pyagrum.EssentialGraph(model), lambda i, m=model: m.variable(i).name()

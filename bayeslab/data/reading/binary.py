@@ -20,7 +20,7 @@ PARQUET = b"PAR1\x15"
 _PATIENCE = 120  # seconds
 
 
-def read_sheet(file: File, wanted: str | None) -> tuple[list[str], str, File]:
+def read_sheet(file: File, wanted: str | None, decimal: str) -> tuple[list[str], str, File]:
     """The names of the sheets; the one wanted, or the largest; and that sheet as CSV."""
     content = file.whole()
     script = Path(__file__).with_name("workbook_process.py")
@@ -28,7 +28,7 @@ def read_sheet(file: File, wanted: str | None) -> tuple[list[str], str, File]:
         if content.startswith(b"PK"):
             parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
             check_size(file.name, len(content), sum(part.file_size for part in parts))
-        command = [sys.executable, "-P", str(script), str(wanted or "")]
+        command = [sys.executable, "-P", str(script), str(wanted or ""), decimal]
         done = subprocess.run(
             command, input=content, capture_output=True, timeout=_PATIENCE, check=True
         )

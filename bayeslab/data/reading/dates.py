@@ -1,6 +1,7 @@
 """Dates in their usual spellings."""
 
 import re
+from collections.abc import Iterable
 
 import pandas as pd
 
@@ -20,19 +21,28 @@ def is_date(text: str) -> bool:
     return bool(_DATE.fullmatch(text))
 
 
+def day_comes_first(texts: Iterable[str]) -> bool | None:
+    """None, unless the numbers past 12 all stand on one side."""
+    matches = [match for text in texts if (match := _YEAR_LAST.match(text))]
+    days_lead, days_follow = (any(int(match[i]) > 12 for match in matches) for i in (1, 2))
+    return None if days_lead == days_follow else days_lead
+
+
 def read_dates(
     name: str, texts: list[str], day_first: bool | None, notes: list[str]
 ) -> pd.DatetimeIndex:
     """A date for each text, or NaT. One order of day and month holds for the whole column."""
     matches = [match for text in texts if (match := _YEAR_LAST.match(text))]
-    if day_first is None:
-        days_lead, days_follow = (sum(int(match[i]) > 12 for match in matches) for i in (1, 2))
-        day_first = days_lead >= days_follow
-        doubtful = [match[0] for match in matches if int(match[1]) != int(match[2])]
-        if doubtful and days_lead == days_follow:
+    if day_first is None and (day_first := day_comes_first(texts)) is None:
+        day_first = True
+        for match in [match for match in matches if int(match[1]) != int(match[2])][:1]:
             notes.append(
-                f"In {name!r}, {doubtful[0]!r} was read with the day first. If that is wrong, say so."
+                f"In {name!r}, {match[0]!r} was read with the day first. If that is wrong, say so."
             )
+    for match in [match for match in matches if len(match[3]) == 2][:1]:
+        notes.append(
+            f"In {name!r}, the end of {match[0]!r} was read as a year between 1969 and 2068."
+        )
 
     def standard(text: str) -> str | None:
         if not is_date(text):

@@ -9,6 +9,7 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute
 import pyarrow.csv
 
 from bayeslab.data.files import TextFile
@@ -26,13 +27,16 @@ _SPACE_BEFORE_QUOTE = re.compile(r'("[^"]*")|(?<=[,;]) +(?=")')  # typed by hand
 def split(
     file: TextFile, options: ReadOptions, notes: list[str], verbatim: bool = False
 ) -> tuple[list[Written], Outline]:
-    """The columns, and where they were found. What was skipped or renamed is added to ``notes``."""
+    """The columns, and where they were found. What was skipped or renamed is added to ``notes``.
+
+    With ``verbatim``, blank and short rows are kept, so that results line up with the file.
+    """
     with file.open() as stream:
         start = stream.read(2**21)
     is_spaced = bool(re.search(r'[,;] +"', start[:4096]) and not re.search(r'[,;]"', start[:4096]))
     start = _SPACE_BEFORE_QUOTE.sub(r"\1", start) if is_spaced else start
     outline = find_outline(file.name, start, options, notes)
-    body = _Body(file, outline, options.last_line, is_spaced)
+    body = _Body(file, outline, options.last_line, is_spaced, verbatim)
     try:
         columns = body.columns(() if verbatim or options.decimal == "," else body.measurements())
     except pa.ArrowInvalid:  # a column of measurements held something else further down
@@ -41,17 +45,27 @@ def split(
         notes += body.irregular_rows()
     if body.notes_from:
         notes.append(f"The text below line {body.notes_from - 1} is not data, and was skipped.")
-    return _without_padding(file.name, columns), outline
+    if outline.has_header and (repeats := _repeats_the_names(columns)).any():
+        notes.append(
+            f"The line of names comes again further down, and was skipped there ({repeats.sum():,} times)."
+        )
+        columns = _only(columns, ~repeats)
+    return _without_padding(file.name, columns, keeps_gaps=verbatim), outline
 
 
 class _Body:
     """The rows of data."""
 
     def __init__(
-        self, file: TextFile, outline: Outline, last_line: int | None, is_spaced: bool
+        self,
+        file: TextFile,
+        outline: Outline,
+        last_line: int | None,
+        is_spaced: bool,
+        verbatim: bool,
     ) -> None:
         self._file, self._outline = file, outline
-        self._last_line, self._is_spaced = last_line, is_spaced
+        self._last_line, self._is_spaced, self._verbatim = last_line, is_spaced, verbatim
         self.is_irregular = False
         self.notes_from: int | None = None
 
@@ -82,6 +96,8 @@ class _Body:
             check_table_size(self._file.name, n_rows, len(names))
             for name, array, numbers, own in zip(names, arrays, known, parts, strict=True):
                 if name in as_numbers:
+                    if not pa.compute.all(pa.compute.is_finite(array), min_count=0).as_py():
+                        raise pa.ArrowInvalid("not a measurement")
                     own.append(array.to_numpy(zero_copy_only=False))
                     continue
                 texts = array.dictionary.to_pylist()
@@ -103,7 +119,7 @@ class _Body:
         """The slow second look that finds the line numbers."""
         outline, name, width = self._outline, self._file.name, len(self._outline.names)
         text = (line for block in self._blocks() for line in re.findall(r".*\n", block))
-        lines, n_rows = [], 0
+        lines, swallowing, n_rows = [], [], 0
         for line, cells in rows_of(text, outline.delimiter, strict=True):
             n_rows += 1
             if not cells:
@@ -114,13 +130,22 @@ class _Body:
                 )
             if len(cells) != width:
                 lines.append(line + outline.lines_above_data)
+            parts = outline.delimiter.join(cells).split("\n")
+            if len(parts) > 1 and all(part.count(outline.delimiter) == width - 1 for part in parts):
+                swallowing.append(line + outline.lines_above_data)
         where = f"line{'s' * (len(lines) > 1)} {listing(lines)}"
         if len(lines) > max(5, n_rows / 10):
             raise BayesLabError(
                 f"In {name!r}, most rows have {width} cells, but {where} do not. Give every row a "
                 f"cell for each column, and put quotes round cells that hold {outline.delimiter!r}."
             )
-        return [f"Skipped {where}, not having {width} cells like the rest."] if lines else []
+        notes = [f"Skipped {where}, not having {width} cells like the rest."] * bool(lines)
+        if swallowing:
+            notes.append(
+                f"A quotation mark on line {listing(swallowing)} joins the lines after it into one "
+                "cell, though they look like rows. If they are, remove the mark."
+            )
+        return notes
 
     def _blocks(self) -> Iterator[str]:
         """At least one, each ending where a row does."""
@@ -141,17 +166,32 @@ class _Body:
                     self._last_line and line + block.count("\n") >= self._last_line
                 ):
                     break
-                yield block
+                yield self._padded(block)
                 line, block = line + block.count("\n"), following
         if self._last_line:
             yield (
                 "".join(f"{text}\n" for text in block.split("\n")[: self._last_line - line]) + "\n"
             )
             return
-        rows = without_notes_below(block, self._outline)
+        rows = without_notes_below(block, self._outline, only_if_sure=self._verbatim)
         if rows != block:
             self.notes_from = line + rows.count("\n") + 1
-        yield f"{rows}\n"
+        yield self._padded(f"{rows}\n")
+
+    def _padded(self, block: str) -> str:
+        if not self._verbatim:
+            return block
+        delimiter, width = self._outline.delimiter, len(self._outline.names)
+        if '"' in block:  # a line may then be only a part of a row
+            return block
+        return (
+            "".join(
+                f"{line}{delimiter * (width - 1 - line.count(delimiter))}\n"
+                for line in block.split("\n")
+                if line
+            )
+            or "\n"
+        )
 
     def _parse(self, block: str, as_numbers: Collection[str]) -> list[pa.Array]:
         def skip(row: object) -> str:
@@ -166,7 +206,7 @@ class _Body:
                 delimiter=self._outline.delimiter, newlines_in_values=True, invalid_row_handler=skip
             ),
             convert_options=pyarrow.csv.ConvertOptions(
-                column_types=types | dict.fromkeys(as_numbers, pa.float64())
+                column_types=types | dict.fromkeys(as_numbers, pa.float64()), null_values=[""]
             ),
         )
         in_pieces = partial(pyarrow.csv.ReadOptions, column_names=names, use_threads=False)
@@ -179,8 +219,8 @@ class _Body:
         return [column.combine_chunks() for column in table.unify_dictionaries().columns]
 
 
-def _without_padding(file_name: str, columns: list[Written]) -> list[Written]:
-    """Drop the blank rows, and the blank columns without a name."""
+def _without_padding(file_name: str, columns: list[Written], keeps_gaps: bool) -> list[Written]:
+    """Drop the blank rows, or just those at the end; and the blank columns without a name."""
 
     def filled(column: Written) -> np.ndarray:
         return column.filled if isinstance(column, Cells) else column.notna().to_numpy()
@@ -193,7 +233,19 @@ def _without_padding(file_name: str, columns: list[Written]) -> list[Written]:
         raise BayesLabError(
             f"{file_name!r} has a header but no rows. Add the data below the column names."
         )
+    return _only(named, np.logical_or.accumulate(kept[::-1])[::-1] if keeps_gaps else kept)
+
+
+def _repeats_the_names(columns: list[Written]) -> np.ndarray:
+    """The rows that do, as where files were joined end to end."""
+    cells = [c for c in columns if isinstance(c, Cells) and c.name in c.texts]
+    if len(cells) < max(2, len(columns)):
+        return np.zeros(0, bool)
+    return reduce(np.logical_and, (c.rows == c.texts.index(c.name) for c in cells))
+
+
+def _only(columns: list[Written], kept: np.ndarray) -> list[Written]:
     return [
         replace(c, rows=c.rows[kept]) if isinstance(c, Cells) else c[kept].reset_index(drop=True)
-        for c in named
+        for c in columns
     ]

@@ -15,7 +15,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from bayeslab.data.reading.cells import Cells, Written
-from bayeslab.data.reading.dates import is_date, read_dates
+from bayeslab.data.reading.dates import day_comes_first, is_date, read_dates
 from bayeslab.data.reading.options import ReadOptions
 from bayeslab.data.state_order import in_natural_order
 from bayeslab.data.writing import unguarded
@@ -58,6 +58,7 @@ MISSING_AMONG_NUMBERS = frozenset(
         "-inf",
     }
 )
+_COULD_BE_ANSWERS = frozenset({"none", "unknown", "nd", "inf", "-inf"})
 _COMPACT_FROM_CELLS = 20_000_000
 # Full-width digits and signs, the minus sign, and spaces that do not break.
 _PLAIN_FORMS = {0xFEE0 + c: c for c in b"0123456789+-.,%"} | {0x2212: 45, 0xA0: 32, 0x202F: 32}
@@ -76,7 +77,9 @@ class _Readings:
     by_point: Floats
     by_comma: Floats
     is_missing: NDArray[np.bool_]
-    is_code: NDArray[np.bool_]  # leading zeros or too many digits, which arithmetic would damage
+    is_code: NDArray[
+        np.bool_
+    ]  # what arithmetic would damage: leading zeros, many digits, a kept mark
 
     @staticmethod
     def of(spellings: list[str], kept: Sequence[str]) -> "_Readings":
@@ -90,7 +93,8 @@ class _Readings:
             _numbers(bare, "."),
             _numbers(bare, ","),
             (is_mark & ~texts.isin(kept)).to_numpy(bool),
-            texts.str.fullmatch(r"0[0-9]+|[0-9]{16,}").to_numpy(bool),
+            texts.str.fullmatch(r"0[0-9]+(\.[0-9]+)?|[0-9]{16,}").to_numpy(bool)
+            | texts.isin(kept).to_numpy(bool) & is_mark.to_numpy(bool),
         )
 
     def __getitem__(self, part: slice) -> "_Readings":
@@ -118,14 +122,19 @@ def interpret(
     prefer_comma = delimiter != "," and (
         lead > 0 or (lead == 0 and delimiter == ";" and not _has_points(columns))
     )
+    points_in_doubt = prefer_comma or (lead == 0 and delimiter != ",")
+    dated = (c.texts for c in columns if any(is_date(text.strip()) for text in c.texts[:5]))
+    day_first = options.day_first
+    if day_first is None:
+        day_first = day_comes_first(text.strip() for texts in dated for text in texts)
     ends = accumulate(len(column.texts) for column in columns)
     for column, end in zip(columns, ends, strict=True):
         own, kind = readings[end - len(column.texts) : end], options.type_of(column.name)
         values: pd.Index | None = None
         if kind in (None, "number"):
-            values = _as_numbers(column, own, prefer_comma, bool(kind), notes)
+            values = _as_numbers(column, own, (prefer_comma, points_in_doubt), bool(kind), notes)
         if values is None and kind in (None, "date"):
-            values = _as_dates(column, own, options.day_first, bool(kind), notes)
+            values = _as_dates(column, own, day_first, bool(kind), notes)
         if values is not None and len(column.rows) * len(meant) > _COMPACT_FROM_CELLS:
             values = pd.to_numeric(values, downcast="integer") if values.dtype == int else values
         meant[column.name] = column if values is None else values.to_numpy()[column.rows]
@@ -194,9 +203,10 @@ def _as_dates(
 
 
 def _as_numbers(
-    column: Cells, readings: _Readings, prefer_comma: bool, is_asked: bool, notes: list[str]
+    column: Cells, readings: _Readings, marks: tuple[bool, bool], is_asked: bool, notes: list[str]
 ) -> pd.Index | None:
     """The number that each spelling means."""
+    prefer_comma, points_in_doubt = marks
     ways = [readings.by_point, readings.by_comma][:: -1 if prefer_comma else 1]
     values, other = sorted(ways, key=lambda way: np.isnan(way).sum())
     readable = ~np.isnan(values)
@@ -207,15 +217,25 @@ def _as_numbers(
     # Doubtful: it could be read both ways, or it has commas in a file that otherwise has points.
     if (readable == ~np.isnan(other)).all() or (values is readings.by_comma and not prefer_comma):
         for i in np.flatnonzero(readable & (values != other))[:1]:
-            if prefer_comma or "," in column.texts[i]:
+            if points_in_doubt or "," in column.texts[i]:
                 notes.append(
                     f"In {column.name!r}, {column.texts[i]!r} was read as the number {values[i]:g}. "
                     "If that is wrong, say which is the decimal mark."
                 )
     if len(units := set(re.findall("[$€£¥%]", "".join(column.texts)))) > 1:
         notes.append(f"{column.name!r} mixes {listing(sorted(units))}; the signs were ignored.")
-    if infinite := [text for text in column.texts if text.strip().lower() in ("inf", "-inf")]:
-        notes.append(f"In {column.name!r}, {listing(infinite)} was read as blank.")
+    signed = (
+        {"%" in column.texts[i] for i in np.flatnonzero(readable & (values != 0))}
+        if "%" in units
+        else set()
+    )
+    if len(signed) > 1:
+        notes.append(
+            f"Only some cells of {column.name!r} have '%', and it was ignored: 5% was read as 5."
+        )
+    blanked = (column.texts[i].strip() for i in np.flatnonzero(readings.is_missing))
+    if words := [text for text in blanked if text.lower() in _COULD_BE_ANSWERS]:
+        notes.append(f"In {column.name!r}, {listing(words)} was read as blank.")
     unused = ~readable & (column.uses == 0) if not readable.all() else False  # as in blank rows
     values = np.where(unused, 0, values)
     whole = (np.abs(values) < 2**53).all() and (values % 1 == 0).all()

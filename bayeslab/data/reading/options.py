@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
 from bayeslab.errors import BayesLabError, choose, distinct_names, suggestion, whole_number
+from bayeslab.model.variable import state_name
 
 TYPES = ("number", "category", "date", "ignore")
 
@@ -37,10 +38,11 @@ class ReadOptions:
         return ReadOptions(**options)
 
     def __post_init__(self) -> None:
+        for name in ("sheet", "encoding", "delimiter"):
+            if not isinstance(getattr(self, name), str | None):
+                raise BayesLabError(f"{name} is {getattr(self, name)!r}. Give text.")
         delimiter = self.delimiter
-        if delimiter is not None and (
-            len(str(delimiter).encode()) != 1 or str(delimiter) in '"\r\n\0'
-        ):
+        if delimiter is not None and (len(delimiter.encode()) != 1 or delimiter in '"\r\n\0'):
             raise BayesLabError(f"delimiter is {delimiter!r}. Give one character, such as ';'.")
         if self.decimal not in (None, ".", ","):
             raise BayesLabError(f"decimal is {self.decimal!r}. Give '.' or ','.")
@@ -53,10 +55,24 @@ class ReadOptions:
         for name in ("merge", "order", "types"):
             if not isinstance(getattr(self, name), Mapping):
                 raise BayesLabError(f"{name} is {getattr(self, name)!r}. Give a dict by column.")
+        for column, own in self.merge.items():
+            if not isinstance(own, Mapping) or None in own.values():
+                raise BayesLabError(
+                    f"merge has {own!r} for {column!r}. Give a dict from old states to new ones."
+                )
+        merge = {
+            c: {state_name(a): state_name(b) for a, b in own.items()}
+            for c, own in self.merge.items()
+        }
+        object.__setattr__(self, "merge", merge)
         for kind in self.types.values():
             choose("column type", kind, dict.fromkeys(TYPES))
         for name in ("na_values", "keep_values"):
-            object.__setattr__(self, name, distinct_names(getattr(self, name)))
+            values = getattr(self, name)
+            several = isinstance(values, Collection) and not isinstance(values, str)
+            object.__setattr__(
+                self, name, distinct_names(map(state_name, values) if several else values)
+            )
 
     @property
     def changed(self) -> dict[str, Any]:

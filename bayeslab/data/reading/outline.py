@@ -16,9 +16,12 @@ from bayeslab.errors import BayesLabError, listing
 DELIMITERS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
 _LOOK_AT_ROWS = 200
 _MAX_NOTE_LINES = 30
-_NUMBER = re.compile(r"[-+]?[\d.,]*\d")
+_NUMBER = re.compile(r"[-+]?[$€£¥]?[\d.,]*\d%?|\d+([-/])\d\d?\1\d+")  # or a date
+_UNIT = re.compile(
+    r"[(\[].+[)\]]|[$€£¥%]|°[CF]|[kmµc]?[gmlL]|[\wµ]+/[a-zA-Z][a-zA-Z²³2]+|years|mmHg|USD|EUR"
+)
 _NOTE = re.compile(r"(?i)(sources?|notes?)\s*:|(exported|generated|printed) |[*†©#]+ ?[^\W\d]\w* ")
-_SUMMARY = re.compile(r"(?i)(grand )?totals?:?|sum|合计|总计")
+_SUMMARY = re.compile(r"(?i)(grand )?totals?:?|sum|average|mean|合计|总计")
 
 Row = tuple[int, list[str]]  # the line on which it starts, and its cells
 
@@ -56,6 +59,10 @@ def find_outline(name: str, start: str, options: ReadOptions, notes: list[str]) 
     )
     if not has_header and options.header is None:
         notes.append(f"Line {line} looks like data, not names, so the columns were numbered.")
+    if has_header and options.header is None and _count_numbers(first):
+        notes.append(
+            f"Line {line} was taken for names, though it holds numbers. If it is data, say so."
+        )
     if has_header and len(first) == width - 1 and _names_the_rows(below):  # as R writes tables
         notes.append(f"Line {line} has no name for the first column, which names the rows.")
         first = ["", *first]
@@ -65,10 +72,13 @@ def find_outline(name: str, start: str, options: ReadOptions, notes: list[str]) 
         )
     names = distinct_headings(first if has_header else [], width, notes)
     lines_above = line - 1 + (1 + "".join(first).count("\n") if has_header else 0)
+    if has_header and options.header is None and _has_units(below):
+        lines_above = rows[top + 1][0]
+        notes.append(f"Line {lines_above} holds units, not data, and was skipped.")
     return Outline(delimiter, names, has_header, line, lines_above)
 
 
-def without_notes_below(text: str, outline: Outline) -> str:
+def without_notes_below(text: str, outline: Outline, only_if_sure: bool) -> str:
     """The end of a table's text, less the footnotes and totals that follow the last row."""
     ending = text.rstrip(f"{outline.delimiter} \n").rsplit("\n", _LOOK_AT_ROWS)
     above, lines = ending[:-_LOOK_AT_ROWS], ending[-_LOOK_AT_ROWS:]
@@ -82,10 +92,17 @@ def without_notes_below(text: str, outline: Outline) -> str:
         is_sparse = n_filled <= max(1, len(outline.names) // 3) or len(cells) != len(outline.names)
         is_marked = bool(_NOTE.match(first) or _SUMMARY.fullmatch(first))
         is_new_text = firsts[first] == 1 and any(map(str.isalpha, first))
-        if not (is_new_text and (is_sparse or is_marked)):
-            break
-        is_all_notes &= is_marked or (n_filled == 1 and len(first.split()) > 2 and not has_prose)
         follows_a_gap = line > earlier + 1 and not lines[line - 2].strip(f"{outline.delimiter} ")
+        is_unlabelled_total = (
+            follows_a_gap
+            and end is None
+            and not "".join(cells[:1]).strip()
+            and _count_numbers(filled) == n_filled
+        ) and all(own[0].strip() for _, own in rows[:-1] if own)
+        if not (is_unlabelled_total or (is_new_text and (is_sparse or is_marked))):
+            break
+        is_remark = n_filled == 1 and len(first.split()) > 2 and not (has_prose or only_if_sure)
+        is_all_notes &= is_marked or is_remark
         if is_all_notes or (follows_a_gap and len(rows) > len(lines) / 2 + 1):
             end = line - 1
     return text if end is None else "\n".join([*above, *lines[:end]]).rstrip("\n") + "\n"
@@ -129,14 +146,37 @@ def _table_start(rows: list[Row], width: int) -> int:
     )
     while start + 2 < len(rows):
         this, following, then = (cells for _, cells in rows[start : start + 3])
-        suspect = len(this) != width or this[0].startswith("# ")
         words_above_numbers = _count_numbers(following) == 0 < _count_numbers(then)
+        is_odd = len(this) != width or this[0].startswith("# ")
+        is_comment = this[0].startswith("#") and len(this) != width
+        is_padded = not this[-1].strip() and filled[start + 1] == fullest > filled[start]
         if not (
-            suspect and (words_above_numbers or (this[0].startswith("#") and len(this) != width))
+            is_comment
+            or (is_odd and words_above_numbers)
+            or (is_padded and _stands_out(following, rows[start + 2 :]))
         ):
             break
         start += 1
     return start
+
+
+def _stands_out(cells: list[str], below: list[Row]) -> bool:
+    """Whether these are words seen nowhere below, where the rows have numbers or repeat themselves."""
+    seen = [cell for _, own in below for cell in own if cell.strip()]
+    is_data = _count_numbers(seen) > 0 or len(set(seen)) < len(seen) / 2
+    return is_data and not _count_numbers(cells) and set(cells).isdisjoint(seen)
+
+
+def _has_units(body: list[list[str]]) -> bool:
+    """Whether the first row holds nothing but units, with numbers under each."""
+    tops = [
+        (top.strip(), list(rest))
+        for top, *rest in zip(*body, strict=True)
+        if top.strip() not in ("", "-")
+    ]
+    return bool(tops) and all(
+        _UNIT.fullmatch(top) and _count_numbers(rest) > len(rest) / 2 for top, rest in tops
+    )
 
 
 def _count_numbers(cells: list[str]) -> int:
@@ -155,7 +195,8 @@ def _is_header(first: list[str], body: list[list[str]]) -> bool:
         top
         for top, column in tops
         if re.search(r"\w{3}|[^\W\d]", top) or _NUMBER.fullmatch(top)
-        if top != "NA" and sum(bool(_NUMBER.fullmatch(c)) for c in column) > len(column) / 2
+        if top.lower() not in ("na", "n/a", "nan", "null")
+        if sum(bool(_NUMBER.fullmatch(c)) for c in column) > len(column) / 2
     ]
     if not body or not all(_NUMBER.fullmatch(top) for top in over_numbers):
         return True

@@ -15,7 +15,7 @@ from python_calamine import CalamineWorkbook
 _MEMORY = 2**31
 
 
-def main(wanted: str) -> None:
+def main(wanted: str, decimal: str) -> None:
     with contextlib.suppress(ImportError, ValueError, OSError):  # not every system has the cap
         import resource
 
@@ -26,16 +26,20 @@ def main(wanted: str) -> None:
     sheet = max(map(book.get_sheet_by_name, names), key=lambda own: own.height * own.width)
     text = io.StringIO()
     rows = sheet.to_python(skip_empty_area=False) if sheet.height else []
-    csv.writer(text, lineterminator="\n").writerows(map(_text, row) for row in rows)
+    csv.writer(text, lineterminator="\n").writerows(
+        [_text(value, decimal) for value in row] for row in rows
+    )
     json.dump([book.sheet_names, sheet.name, text.getvalue()], sys.stdout)
 
 
-def _text(value: object) -> str:
+def _text(value: object, decimal: str) -> str:
     """On one line, so that lines have the numbers of the sheet's rows."""
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
         value = int(value)
+    if isinstance(value, float):
+        return str(value).replace(".", decimal)
     return " ".join(str(value).splitlines())
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])
