@@ -122,3 +122,30 @@ def test_convert_and_inspect(tmp_path, capsys):
     )
     assert run(["inspect", str(SAMPLES / "penguins.csv"), "--merge", "island=Dream=Biscoe"]) == 0
     assert "Biscoe | Torgersen" in capsys.readouterr().out
+
+
+def test_a_model_keeps_the_cleaning_of_its_table(tmp_path, capsys):
+    model, new = str(tmp_path / "model.json"), tmp_path / "new.csv"
+    cleaning = ["--na-value=-999", "--merge", "island=Dream=Biscoe"]
+    assert (
+        run(
+            [
+                "fit",
+                str(PENGUINS),
+                "--target",
+                "species",
+                "--model",
+                "naive_bayes",
+                "-o",
+                model,
+                *cleaning,
+            ]
+        )
+        == 0
+    )
+    new.write_text("bill_length_mm,ISLAND\n-999,Dream\n,Biscoe\n,\n40,Biscoe\n")
+    assert run(["predict", model, str(new)]) == 0
+    cleaned, plain, blank, _ = (
+        line.split(",")[2:] for line in capsys.readouterr().out.splitlines()[1:]
+    )
+    assert cleaned == plain != blank

@@ -1,7 +1,8 @@
 """What every classifier shares. A subclass only learns networks; all predictions follow from them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, Self
 
 import numpy as np
@@ -34,6 +35,7 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
 
     bins: Bins
     decision = "joint"
+    cleaning_: Mapping[str, Any] = MappingProxyType({})  # of a saved one: see ``save_model``
 
     @abstractmethod
     def _learn(self, training: Training) -> Sequence[Committee]:
@@ -163,5 +165,5 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
                 "as they were in training."
             )
         if absent:
-            warn(f"The table lacks {listing(absent)}, which count as blank in every row.")
+            warn(f"The table lacks {listing(absent)}, so that counts as blank in every row.")
         return table

@@ -14,6 +14,7 @@ from bayeslab.classifiers.gmbnc import GMBNC
 from bayeslab.data.binning import Binning
 from bayeslab.data.columns import BLANK
 from bayeslab.data.files import File, Source, write_file
+from bayeslab.data.reading.options import ReadOptions
 from bayeslab.errors import BayesLabError, naming_the_file
 from bayeslab.formats import documents, native
 from bayeslab.formats.networks import network_text, parse_network
@@ -23,9 +24,15 @@ FORMAT = "bayeslab-model"
 VERSION = 1
 
 
-def save_model(model: Classifier, path: str | os.PathLike[str]) -> None:
-    """Write a fitted classifier, whole or not at all. A name that ends in .gz is compressed."""
-    write_file(path, to_json(model))
+def save_model(
+    model: Classifier, path: str | os.PathLike[str], *, reading: Mapping[str, Any] | None = None
+) -> None:
+    """Write a fitted classifier, whole or not at all. A name that ends in .gz is compressed.
+
+    ``reading`` has the options that its table was read with. The missing marks and merges among them
+    are kept, for ``bayeslab predict`` to apply to new rows.
+    """
+    write_file(path, to_json(model, None if reading is None else ReadOptions.of(reading)))
 
 
 def load_model(source: Source) -> Classifier:
@@ -48,7 +55,7 @@ def as_classifier(network: Network) -> Classifier:
     return GMBNC()._adopt(committees, classes, columns, has_names=True, is_flat=len(classes) == 1)
 
 
-def to_json(model: Classifier) -> str:
+def to_json(model: Classifier, reading: ReadOptions | None = None) -> str:
     kind = next((name for name, own in CLASSIFIERS.items() if isinstance(model, own)), None)
     if kind is None:
         raise BayesLabError(
@@ -69,6 +76,7 @@ def to_json(model: Classifier) -> str:
             "has_names": hasattr(model, "feature_names_in_"),
             "is_flat": model._is_flat,
             "classes": [{"type": own.dtype.str, "labels": _plain(own)} for own in model._classes],
+            "cleaning": reading.cleaning if reading else dict(model.cleaning_),
             "committees": committees,
         }
     )
@@ -84,7 +92,9 @@ def _from_document(document: Any) -> Classifier:
             Committee(tuple(map(native.from_document, own["networks"])), own["averages"])
             for own in document["committees"]
         ]
-        return CLASSIFIERS[document["kind"]](**options)._adopt(
+        model = CLASSIFIERS[document["kind"]](**options)
+        model.cleaning_ = ReadOptions.of(document["cleaning"]).cleaning
+        return model._adopt(
             _checked(committees, classes),
             classes,
             list(documents.texts(document["columns"])),

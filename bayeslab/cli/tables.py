@@ -91,7 +91,7 @@ def learn(
     for title, names in parts.items():
         if names:
             print(f"{title.replace('_', ' ').capitalize()}: {', '.join(names)}")
-    print(f"{len(arcs)} arcs, after {search.n_tests:,} tests:")
+    print(f"{len(arcs)} arc{'s' * (len(arcs) != 1)}, after {search.n_tests:,} tests:")
     for parent, child in arcs:
         note = "  (direction not decided by the data)" * ((parent, child) in chosen)
         print(f"  {parent} -> {child}{note}")
@@ -195,7 +195,7 @@ def fit(
     check_suffix(output, ".json")
     with telling_of_compiles(), parallel_config(n_jobs=n_jobs or None), bl.cluster(scheduler):
         fitted = fit_named(bl.read_table(table, **reading), target or (), model, bins_from(bins))
-    bl.save_model(fitted, output)
+    bl.save_model(fitted, output, reading=reading)
 
 
 @reads_a_table
@@ -215,6 +215,6 @@ def predict(
     classifier = bl.load_model(model)
     if marginal:
         classifier.decision = "marginal"
-    rows, written = read_verbatim(table, classifier.variables_, **reading)
+    rows, written = read_verbatim(table, classifier.variables_, classifier.cleaning_, **reading)
     with telling_of_compiles():
         write_or_print(to_csv(classifier.predict_table(rows, beside=written)), output)

@@ -85,7 +85,7 @@ class File:
                 yield gzip.GzipFile(fileobj=raw) if is_packed else raw  # type: ignore[misc]
             except (gzip.BadGzipFile, EOFError, zlib.error):
                 raise BayesLabError(
-                    f"{self.name!r} is a damaged gzip file. Pack or copy it again."
+                    f"{self.name!r} is a damaged gzip file, perhaps cut short. Save or copy it again."
                 ) from None
 
     def start(self) -> bytes:

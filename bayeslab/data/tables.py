@@ -1,6 +1,6 @@
 """Read a table from a file, and report how it was read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -114,13 +114,19 @@ def with_offers(report: TableReport) -> TableReport:
 
 
 def read_verbatim(
-    source: Source, variables: Mapping[str, Variable], **options: Any
+    source: Source,
+    variables: Mapping[str, Variable],
+    cleaning: Mapping[str, Any] | None = None,
+    **options: Any,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """New rows for a model: as its ``variables`` take them, and as they were written.
 
     A few rows are too few to guess from, so the model says which columns are numbers or words.
+    ``cleaning`` has the missing marks and the merges of the table that it was trained on.
     """
     chosen, notes = ReadOptions.of(options), list[str]()
+    trained = ReadOptions.of(cleaning or {})
+    chosen = replace(chosen, na_values=(*chosen.na_values, *trained.na_values))
     if chosen.header is None and not all(name.startswith("column ") for name in variables):
         chosen = replace(chosen, header=True)
     report, written = _split(File.of(source), chosen, notes, verbatim=True)
@@ -136,10 +142,11 @@ def read_verbatim(
     chosen = replace(
         chosen, types={**types, **chosen.types}, keep_values=(*chosen.keep_values, *states)
     )
-    table = interpret(list(cells), report.delimiter or ",", chosen, notes)
+    table = interpret(_named_as(cells, variables, notes), report.delimiter or ",", chosen, notes)
     for name in words.keys() & set(table.select_dtypes("category")):
         table[name] = table[name].map(
-            lambda word, name=name: _as_trained(word, words[name]), na_action="ignore"
+            lambda word, name=name: _as_trained(word, words[name], trained.merge.get(name, {})),
+            na_action="ignore",
         )
     if notes:
         warn(f"{report.name}: {' '.join(notes)}")
@@ -174,6 +181,22 @@ def _are_numbers(states: Sequence[str]) -> bool:
     return numbers.notna().all() and not any(s[:1] == "0" and s[1:2].isdigit() for s in states)
 
 
-def _as_trained(word: str, states: Sequence[str]) -> str:
-    alike = [state for state in states if case_is_an_accident(word.lower(), {word, state})]
-    return alike[0] if len(alike) == 1 and word not in states else word
+def _named_as(columns: list[Cells], wanted: Collection[str], notes: list[str]) -> list[Written]:
+    """A column stands in for an absent one whose name differs only in case."""
+    absent = {name.casefold(): name for name in set(wanted) - {column.name for column in columns}}
+    named: list[Written] = []
+    for column in columns:
+        name = (
+            column.name
+            if column.name in wanted
+            else absent.pop(column.name.casefold(), column.name)
+        )
+        notes += [f"The column {column.name!r} was taken for {name!r}."] * (name != column.name)
+        named.append(replace(column, name=name))
+    return named
+
+
+def _as_trained(word: str, states: Sequence[str], merges: Mapping[str, str]) -> str:
+    known = {state: state for state in states} | dict(merges)
+    alike = {known[own] for own in known if case_is_an_accident(word.lower(), {word, own})}
+    return known.get(word) or (alike.pop() if len(alike) == 1 else word)

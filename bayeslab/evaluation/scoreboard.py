@@ -45,19 +45,16 @@ class Evaluation:
     @cached_property
     def by_target(self) -> pd.DataFrame:
         """``accuracy``, ``log_loss`` and ``brier`` for each model, fold and target."""
-        rows = {}
-        for model, trials in self._trials.items():
-            for fold, trial in enumerate(trials):
-                for i, (target, chances) in enumerate(
-                    zip(self.truth, trial.probabilities, strict=True)
-                ):
-                    codes = self._codes[trial.rows, i]
-                    is_true = codes[:, None] == np.arange(chances.shape[1])
-                    rows[model, fold, target] = {
-                        "accuracy": (trial.predictions[:, i] == codes).mean(),
-                        "log_loss": -np.log(chances[is_true].clip(_LEAST_PROBABILITY)).mean(),
-                        "brier": ((chances - is_true) ** 2).sum(axis=1).mean(),
-                    }
+        rows = {
+            (model, fold, target): {
+                name: own[trial.rows, i].mean()
+                for name, own in self._by_row[model].items()
+                if name != "exact_match"
+            }
+            for model, trials in self._trials.items()
+            for fold, trial in enumerate(trials)
+            for i, target in enumerate(self.truth)
+        }
         return pd.DataFrame.from_dict(rows, "index").rename_axis(["model", "fold", "target"])
 
     @cached_property
@@ -88,20 +85,40 @@ class Evaluation:
         return merit.sort_values(ascending=False, kind="stable").index.tolist()
 
     def beats(self, model: str, other: str, metric: str = "exact_match") -> bool:
-        """Whether one is better beyond noise, by a paired t-test over the folds at the 5% level.
+        """Whether one is better beyond noise, by a paired t-test over the rows at the 5% level.
 
-        Folds share training rows, so the variance is widened as Nadeau and Bengio (2003) advise.
+        Folds share training rows, so the variance is widened by Nadeau and Bengio's (2003) factor.
         """
-        merit = choose("metric", metric, METRICS) * self.by_fold[metric]
-        for name in (model, other):
-            choose("model", name, self._trials)
-        rivals = [merit[other].to_numpy()]
+        way, n_folds = choose("metric", metric, METRICS), len(choose("model", model, self._trials))
+        ours, theirs = (
+            way * choose("model", m, self._by_row)[metric].mean(axis=1) for m in (model, other)
+        )
+        rivals = [theirs]
         if (other, metric) == ("majority", "exact_match"):
             # With even classes, a fold's commonest class is its held-out rows' rarest. So the
             # commonest of the whole table has to be beaten too.
-            is_usual = (self.truth == self.truth.mode().iloc[0]).all(axis=1).to_numpy()
-            rivals.append(np.array([is_usual[trial.rows].mean() for trial in self._trials[other]]))
-        return all(_is_beyond_noise(merit[model].to_numpy() - rival) for rival in rivals)
+            rivals.append((self.truth == self.truth.mode().iloc[0]).all(axis=1).to_numpy(float))
+        return all(_is_beyond_noise(ours - rival, n_folds) for rival in rivals)
+
+    @cached_property
+    def _by_row(self) -> dict[str, dict[str, Floats]]:
+        """For each model and metric, an array of (rows, targets)."""
+        found = {}
+        for model, trials in self._trials.items():
+            right, loss, brier = np.zeros((3, *self._codes.shape))
+            for trial in trials:
+                right[trial.rows] = trial.predictions == self._codes[trial.rows]
+                for i, chances in enumerate(trial.probabilities):
+                    is_true = self._codes[trial.rows, i, None] == np.arange(chances.shape[1])
+                    loss[trial.rows, i] = -np.log(chances[is_true].clip(_LEAST_PROBABILITY))
+                    brier[trial.rows, i] = ((chances - is_true) ** 2).sum(axis=1)
+            found[model] = {
+                "exact_match": right.min(axis=1, keepdims=True),
+                "accuracy": right,
+                "log_loss": loss,
+                "brier": brier,
+            }
+        return found
 
     def confusion(self, model: str, target: str) -> pd.DataFrame:
         """Held-out rows, counted by their true state (down) and the predicted one (across)."""
@@ -152,7 +169,7 @@ class Evaluation:
         return self.scores.round(3).to_string()
 
 
-def _is_beyond_noise(gains: Floats) -> bool:
-    error = gains.std(ddof=1) * math.sqrt(1 / len(gains) + 1 / (len(gains) - 1))
+def _is_beyond_noise(gains: Floats, n_folds: int) -> bool:
+    error = gains.std(ddof=1) * math.sqrt((1 + n_folds / (n_folds - 1)) / len(gains))
     p_value = 2 * stdtr(len(gains) - 1, -gains.mean() / max(error, 1e-12))
     return bool(p_value < _LEVEL and gains.mean() >= _LEAST_GAIN)

@@ -84,7 +84,7 @@ class Workspace(Settings):
             name: own for name, own in self.choices.cuts.items() if name in numbers
         }
         self.choices.limit_to({*usable, *self.choices.cuts})
-        if self.choices != before[1].choices:
+        if self.choices != before[1].choices or reading.sheet != before[0].reading.sheet:
             self.previous = before
 
     def go_back(self) -> None:

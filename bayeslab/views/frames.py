@@ -215,7 +215,7 @@ def _ending(search: SearchResult) -> Sentence:
         return Sentence(f"{done} No other column was found to say anything about {who}.", target)
     what = "{given}" if len(search.blanket) <= 6 else "these {figure} columns"
     return Sentence(
-        f"{done} Once you know {what}, no other column says more about {who}: the Markov blanket.",
+        f"{done} Once you know {what}, no other column clearly says more about {who}: the Markov blanket.",
         target,
         given=tuple(sorted(search.blanket)),
         figure=f"{len(search.blanket):,}",

@@ -104,6 +104,8 @@ def narrate(event: Event) -> Sentence:
             return Sentence(text, x, y)
         case ev.Rewired(node, added, dropped, score):
             change = f"{counted(len(added), 'arc')} drawn or turned, {len(dropped)} dropped"
+            if 0 < len(dropped) <= 3:
+                change += f" for too little gain ({', '.join(map(' – '.join, dropped))})"
             how = "Moving {x} in the order" if node else "Choosing parents afresh"
             return Sentence(
                 how + " gives {figure}.", node, figure=f"a score of {score:,.1f}: {change}"

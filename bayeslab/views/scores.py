@@ -37,7 +37,7 @@ def verdicts(evaluation: "Evaluation") -> list[str]:
         elif rest:
             words += " Its lead over every other model is beyond noise."
         if rivals and not any(evaluation.beats(model, "majority", metric) for model in rivals):
-            words += " Nothing beats the majority guess here."
+            words += " Nothing beats the majority guess beyond noise."
         told.append(words)
     return told
 

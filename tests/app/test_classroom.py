@@ -41,6 +41,13 @@ def test_the_sprinkler_is_built_from_nothing_queried_and_saved(server, page):
         settle(page)
     expect(page.get_by_text("9 parameters, where the full joint table needs 15")).to_be_visible()
 
+    page.get_by_role("button", name="Name and states").click()
+    type_in(page, "State 2", "dry")
+    expect(page.locator(".grid th").filter(has_text="dry")).to_be_visible()
+    page.keyboard.press("Escape")
+    for name in ("Rain", "Wet"):  # the text that was typed must not follow to another node
+        node(page, name).press("Enter")
+        settle(page)
     type_in(page, "P(yes) given no, no", "2")
     expect(page.get_by_role("button", name="3: scale")).to_be_visible()
     drag_arc(page, "Wet", "Cloudy")
@@ -53,6 +60,7 @@ def test_the_sprinkler_is_built_from_nothing_queried_and_saved(server, page):
 
     page.get_by_test_id("stPopoverButton").filter(has_text="Save").click()
     saved = bl.read_network(download(page, "Download"))
+    assert (saved.states["Rain"], saved.states["Wet"]) == (("yes", "no"), ("yes", "dry"))
     assert bl.query(saved, "Wet")["yes"] == pytest.approx(0.6471)
     page.keyboard.press("Escape")
     press(page, "Open in Explore")

@@ -255,3 +255,8 @@ def test_new_rows_line_up_with_their_file():
     content = "id,x\n1,1500\n,\n3,2900\n4\nJohn van Dam,\n"
     _, written = read_verbatim(file_of(content), {"x": bl.Variable("x", ("lo", "hi"), (2000,))})
     assert written["id"].tolist() == ["1", "", "3", "4", "John van Dam"]
+
+
+def test_values_too_small_to_measure_stay_the_smallest():
+    report = read("crp,n\n" + "<5,1\n" * 9 + "".join(f"{i},2\n" for i in range(6, 20)))
+    assert report.table["crp"].tolist() == [2.5] * 9 + list(range(6, 20))

@@ -209,13 +209,14 @@ def _as_numbers(
     prefer_comma, points_in_doubt = marks
     ways = [readings.by_point, readings.by_comma][:: -1 if prefer_comma else 1]
     values, other = sorted(ways, key=lambda way: np.isnan(way).sum())
+    values = _with_bounds(column, values, notes)
     readable = ~np.isnan(values)
     if readings.is_code.any() and not is_asked:
         return None
     if not _mostly("numbers", column, readable, readings.is_missing, is_asked, notes):
         return None
     # Doubtful: it could be read both ways, or it has commas in a file that otherwise has points.
-    if (readable == ~np.isnan(other)).all() or (values is readings.by_comma and not prefer_comma):
+    if (readable == ~np.isnan(other)).all() or (other is readings.by_point and not prefer_comma):
         for i in np.flatnonzero(readable & (values != other))[:1]:
             if points_in_doubt or "," in column.texts[i]:
                 notes.append(
@@ -240,6 +241,21 @@ def _as_numbers(
     values = np.where(unused, 0, values)
     whole = (np.abs(values) < 2**53).all() and (values % 1 == 0).all()
     return pd.Index(values.astype(np.int64) if whole else values)
+
+
+def _with_bounds(column: Cells, values: Floats, notes: list[str]) -> Floats:
+    """A laboratory writes <5 for what it cannot measure. Below all the rest, that has a sure bin."""
+    known = values[~np.isnan(values)]
+    if not 10 < len(known) < len(values):
+        return values
+    values = values.copy()
+    for i in np.flatnonzero(np.isnan(values)):
+        if match := re.fullmatch(r"([<>]) ?([0-9]+([.,][0-9]{1,2})?)", column.texts[i].strip()):
+            bound, is_low = float(match[2].replace(",", ".")), match[1] == "<"
+            if bound <= known.min() if is_low else bound >= known.max():
+                values[i] = bound / 2 if is_low else bound
+                notes.append(f"In {column.name!r}, {match[0]!r} was read as {values[i]:g}.")
+    return values
 
 
 def _as_words(

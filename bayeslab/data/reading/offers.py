@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import shlex
 import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -37,9 +38,14 @@ class Offer:
         )
 
     def __str__(self) -> str:
-        how = [f"na_values=[{mark!r}] or --na-value={mark}" for mark in self.na_values]
-        how += [f"merge={self.merge!r} or --merge"] * bool(self.merge)
-        return f"{self.text} If so, give {how[0]}."
+        flags = [f"--na-value={mark}" for mark in self.na_values]
+        flags += [
+            f"--merge={name}={old}={new}"
+            for name, own in self.merge.items()
+            for old, new in own.items()
+        ]
+        argument = f"merge={self.merge!r}" if self.merge else f"na_values={list(self.na_values)!r}"
+        return f"{self.text} If so, give {shlex.join(flags)}, or in Python {argument}."
 
 
 def numbers_that_may_mean_missing(table: pd.DataFrame) -> list[Offer]:
@@ -97,4 +103,4 @@ def _may_be_the_same(usual: str, rare: str, is_much_rarer: bool) -> bool:
 def _bare(text: str) -> str:
     """Without case, accents, or the marks between words. A final minus tells A- from A."""
     letters = unicodedata.normalize("NFKD", text.casefold())
-    return re.sub(r"[\u0300-\u036f]|(?<=[^\W\d])[-_ .]+(?=[^\W\d])|\.$", "", letters)
+    return re.sub(r"[\u0300-\u036f]|(?<=[^\W\d])[-_ .]+(?=[^\W\d])|[.*†]+$", "", letters)

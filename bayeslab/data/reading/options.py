@@ -80,6 +80,11 @@ class ReadOptions:
         usual = vars(ReadOptions())
         return {name: value for name, value in vars(self).items() if value != usual[name]}
 
+    @property
+    def cleaning(self) -> dict[str, Any]:
+        """The options that are about the values and not the file, and so hold for new rows too."""
+        return {name: own for name, own in self.changed.items() if name in ("na_values", "merge")}
+
     def type_of(self, column: str) -> str | None:
         has_states = self.merge.get(column) or self.order.get(column)
         return self.types.get(column, "category" if has_states else None)

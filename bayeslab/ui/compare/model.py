@@ -32,7 +32,7 @@ def structure(workspace: Workspace) -> None:
         st.caption(size, width="stretch")
         st.download_button(
             "Save the model",
-            lambda: to_json(model),
+            lambda: to_json(model, workspace.loaded.reading),
             "model.json",
             icon=":material/download:",
             on_click="ignore",
@@ -47,12 +47,12 @@ def structure(workspace: Workspace) -> None:
 
 
 def predictions(workspace: Workspace) -> None:
-    contest = workspace.choices.contest
+    contest, cleaning = workspace.choices.contest, workspace.loaded.reading.cleaning
 
     def take(file: IO[bytes]) -> None:
         new = Upload.of(file)
         with bl.collected_warnings():
-            rows, _ = read_verbatim(new.file(), model.variables_)
+            rows, _ = read_verbatim(new.file(), model.variables_, cleaning)
             model.predict(rows.head(1))  # if it is refused now, the earlier rows stay
         contest.new_rows = new
 
@@ -66,14 +66,16 @@ def predictions(workspace: Workspace) -> None:
                 "Columns are matched by name. Until you upload some, these are the table's first rows."
             )
     rows, result, notes = workspace.run(
-        "prediction", _predict, model, new=contest.new_rows or workspace.loaded
+        "prediction", _predict, model, new=contest.new_rows or workspace.loaded, cleaning=cleaning
     )
 
     with right:
         added = list(result.columns[len(rows.columns) :])
         percent = st.column_config.NumberColumn(format="percent", step=0.001)
         picked = st.dataframe(
-            result[[*added, *rows.columns[:200]]].head(_ROWS_SHOWN),
+            result[[*added, *result.columns[: min(200, len(rows.columns))]]]
+            .head(_ROWS_SHOWN)
+            .round(dict.fromkeys(added, 3)),
             hide_index=True,
             row_height=30,
             height=610,
@@ -102,11 +104,11 @@ def predictions(workspace: Workspace) -> None:
 
 
 def _predict(
-    model: Classifier, new: Any, on_progress: object
+    model: Classifier, new: Any, cleaning: dict[str, Any], on_progress: object
 ) -> tuple[pd.DataFrame, pd.DataFrame, list[str]]:
     with bl.collected_warnings() as notes:
         if isinstance(new, Upload):
-            rows, written = read_verbatim(new.file(), model.variables_)
+            rows, written = read_verbatim(new.file(), model.variables_, cleaning)
         else:
             rows = written = new.table.head(_ROWS_SHOWN)
         return rows, model.predict_table(rows, beside=written), notes

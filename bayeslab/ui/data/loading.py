@@ -8,8 +8,9 @@ from bayeslab.samples import load_sample, samples
 from bayeslab.ui.text import plain
 from bayeslab.ui.widgets import refusable
 from bayeslab.ui.workspace import Workspace
+from bayeslab.views.narration import counted
 
-_MOST = 50
+_MOST, _LINES_IN_VIEW = 50, 7
 
 
 def sample_picker(workspace: Workspace) -> None:
@@ -40,12 +41,20 @@ def reading_report(workspace: Workspace) -> None:
     """What is offered, what may mislead, and what was skipped, merged or set aside."""
     loaded = workspace.loaded
     aside = [f"{c.name!r} was set aside, as {c.reason}." for c in workspace.columns() if c.reason]
+    aside += [
+        f"{name!r} is ignored; Reading can bring it back."
+        for name, kind in loaded.reading.types.items()
+        if kind == "ignore"
+    ]
     offers = loaded.report.offers
     notes = [(":orange[:material/warning:]", warning) for warning in workspace.warnings()]
     notes[:0] = [(":gray[:material/info:]", note) for note in (*loaded.report.notes, *aside)]
     if not (offers or notes):
         return
     with st.container(border=True, gap="xxsmall", key="notes"):
+        if 2 * len(offers) + len(notes) > _LINES_IN_VIEW:
+            counts = f"{counted(len(offers), 'question')} and {counted(len(notes), 'note')}"
+            st.caption(f"{counts} on this table. Scroll for them all.")
         for i, offer in enumerate(offers[:_MOST] if loaded.upload else ()):
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.markdown(f":blue[:material/help:] {plain(offer.text)}", width="stretch")

@@ -8,6 +8,7 @@ import streamlit as st
 
 from bayeslab.data.reading.options import TYPES, ReadOptions
 from bayeslab.data.reading.outline import DELIMITERS
+from bayeslab.errors import BayesLabError
 from bayeslab.ui.loaded import Upload
 from bayeslab.ui.store import IDLE_HOURS
 from bayeslab.ui.text import plain
@@ -71,7 +72,10 @@ class Reading:
         options, table = self._options, self._workspace.loaded.table
         with st.container(horizontal=True, vertical_alignment="bottom"):
             name = st.selectbox(
-                "Change the column", sorted({*table, *options.types}), key="column to change"
+                "Change the column",
+                sorted({*table, *options.types}),
+                key="column to change",
+                persist_state="session",
             )
 
             def retyped(kind: str | None) -> dict[str, str]:
@@ -100,12 +104,12 @@ class Reading:
             "Put these states first", states, placeholder="In this order", select_all=False, **tied
         )
         with st.popover("Merge states"):
-            old = st.selectbox("Read the state", states)
-            new = st.selectbox("As", [state for state in states if state != old])
+            old = st.selectbox("Read the state", states, None)
+            new = st.selectbox("As", [state for state in states if state != old], None)
             st.button(
                 "Merge",
-                disabled=new is None,
-                on_click=refusable(lambda: self._merge(name, old, new)),
+                disabled=None in (old, new),
+                on_click=refusable(lambda: self._merge(name, str(old), str(new))),
             )
 
     def _merge(self, name: str, old: str, new: str) -> None:
@@ -134,15 +138,15 @@ class Reading:
         }
 
     def _change(self, **changes: Any) -> None:
-        if "sheet" in changes:  # another sheet has other lines and columns
-            changes |= {
-                "first_line": None,
-                "last_line": None,
-                "merge": {},
-                "order": {},
-                "types": {},
-            }
-        self._workspace.read(self._upload, replace(self._options, **changes))
+        options = replace(self._options, **changes)
+        if "sheet" not in changes:
+            self._workspace.read(self._upload, options)
+            return
+        options = replace(options, first_line=None, last_line=None)
+        try:
+            self._workspace.read(self._upload, options)
+        except BayesLabError:  # the other sheet lacks a column or a state that was changed
+            self._workspace.read(self._upload, replace(options, merge={}, order={}, types={}))
 
 
 def editor(workspace: Workspace) -> None:

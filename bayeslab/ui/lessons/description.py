@@ -19,7 +19,7 @@ def show(controls: Controls) -> None:
     )
     steps = lessons.from_empty_to_full(Loaded.of_sample("nhanes").table[_COLUMNS], rows)
     best = int((steps["model_bits"] + steps["data_bits"]).idxmin())
-    model, data = steps.loc[best, ["model_bits", "data_bits"]]
+    model, data = map(round, steps.loc[best, ["model_bits", "data_bits"]])
     with controls.place:
         arcs, whole = (
             Graph(tuple(_COLUMNS), frozenset(steps["arc"][1 : n + 1])) for n in (best, 8)
