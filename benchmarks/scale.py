@@ -37,7 +37,7 @@ def write_rows(path: Path, millions: int) -> None:
         for seed in range(millions):
             rows = pa.Table.from_pandas(bl.sample(network("alarm"), MILLION, seed=seed))
             pyarrow.csv.write_csv(
-                rows, file, pyarrow.csv.WriteOptions(seed == 0, quoting_style="none")
+                rows, file, pyarrow.csv.WriteOptions(include_header=seed == 0, quoting_style="none")
             )
 
 

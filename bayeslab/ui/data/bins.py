@@ -10,12 +10,13 @@ from bayeslab.errors import BayesLabError
 from bayeslab.model.variable import state_name
 from bayeslab.ui.widgets import bound, refusable
 from bayeslab.ui.workspace import Workspace
-from bayeslab.views.columns import histogram
 
 _METHODS = {"quantile": "Equal rows", "width": "Equal width", "mdl": "By the targets (MDL)"}
 
 
 def editor(workspace: Workspace) -> None:
+    from bayeslab.views.histogram import histogram
+
     table, choices = workspace.loaded.table, workspace.choices
     columns = {c.name: c for c in workspace.columns() if holds_numbers(table[c.name])}
     columns = {name: c for name, c in columns.items() if c.kind not in ("constant", "empty")}
