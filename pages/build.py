@@ -3,8 +3,8 @@
 import streamlit as st
 
 from bayeslab.ui import component
-from bayeslab.ui.build import node, summary, toolbar
-from bayeslab.ui.build.bench import Bench
+from bayeslab.ui.building import node, summary, toolbar
+from bayeslab.ui.building.bench import Bench
 from bayeslab.ui.shell import enter
 from bayeslab.ui.text import plain
 from bayeslab.views.editor import editor_graph

@@ -31,6 +31,8 @@ def test_a_wheel_holds_the_app_and_compiles_once_behind_a_message(tmp_path):
     wheel = next(WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"]))
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(tmp_path / "site")
+        sources = {path.relative_to(ROOT).as_posix() for path in ROOT.glob("bayeslab/**/*.py")}
+        assert sources - set(archive.namelist()) == set()
     elsewhere = {"cwd": tmp_path, "PYTHONPATH": str(tmp_path / "site")}
     script = """
 from streamlit.testing.v1 import AppTest

@@ -26,7 +26,7 @@ from bayeslab.model.network import MAX_TABLE_CELLS
 from bayeslab.model.variable import Variable
 
 BLANK_STATE = "(blank)"
-_ROWS_WORTH_A_MEMO = 30_000
+_ROWS_WORTH_A_MEMO = 20_000
 
 
 class Dataset:

@@ -17,7 +17,7 @@ from bayeslab.structure.skeleton import Limits, Progress
 from bayeslab.structure.trace import Log
 
 # A longer table is explored on so many of its rows; only the last climb counts them all.
-_ROWS_TO_EXPLORE = 30_000
+_ROWS_TO_EXPLORE = 20_000
 
 
 @dataclass

@@ -42,7 +42,7 @@ MODELS = {
     "tan": "#8FC9B9",
     "mbc": "#B9A6DD",
     "gmbnc": "#2F7F86",
-    "averaged": "#5B4B9E",
+    "averaged": "#7461C9",
     "logistic_regression": "#56B4E9",
     "random_forest": "#3FA34D",
     "majority": "#A5ABB5",

@@ -209,7 +209,8 @@ class _Body:
                 column_types=types | dict.fromkeys(as_numbers, pa.float64()), null_values=[""]
             ),
         )
-        in_pieces = partial(pyarrow.csv.ReadOptions, column_names=names, use_threads=False)
+        is_long = len(content) >= _BLOCK and not self.is_irregular
+        in_pieces = partial(pyarrow.csv.ReadOptions, column_names=names, use_threads=is_long)
         try:
             table = read(pa.BufferReader(content), in_pieces(block_size=_PIECE + 1000 * len(names)))
         except pa.ArrowInvalid:  # a row may be longer than a piece

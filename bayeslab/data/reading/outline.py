@@ -59,7 +59,7 @@ def find_outline(name: str, start: str, options: ReadOptions, notes: list[str]) 
     )
     if not has_header and options.header is None:
         notes.append(f"Line {line} looks like data, not names, so the columns were numbered.")
-    if has_header and options.header is None and _count_numbers(first):
+    if has_header and options.header is None and 2 * _count_numbers(first) >= len(first):
         notes.append(
             f"Line {line} was taken for names, though it holds numbers. If it is data, say so."
         )
