@@ -24,7 +24,7 @@ ANSWERS = {
 }
 
 # For things that the user names, such as scenarios.
-SERIES = ["#5B4B9E", "#8FC9B9", "#A8566B", "#D9C589", "#3F6F5B", "#B9A6DD"]
+SERIES = ["#7F6BD6", "#8FC9B9", "#A8566B", "#D9C589", "#3F6F5B", "#B9A6DD"]
 
 MISTAKES = {"extra": "#8E5BD9", "missing": GRAPH["removed"], "reversed": "#A89400"}
 

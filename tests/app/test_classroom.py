@@ -47,6 +47,7 @@ def test_the_sprinkler_is_built_from_nothing_queried_and_saved(server, page):
     page.keyboard.press("Escape")
     for name in ("Rain", "Wet"):  # the text that was typed must not follow to another node
         node(page, name).press("Enter")
+        expect(page.locator(".grid th.parent").first).to_have_text(tables[name][0][0])
         settle(page)
     type_in(page, "P(yes) given no, no", "2")
     expect(page.get_by_role("button", name="3: scale")).to_be_visible()

@@ -13,7 +13,8 @@ _MOST_FACTORS = 60
 
 def formula(network: bl.Network) -> None:
     factors = [
-        plain(factor).replace(" \\| ", "&nbsp;\\|&nbsp;") for factor in factorisation(network)
+        plain(factor).replace(" \\| ", "&nbsp;\\|&#8288;&nbsp;")
+        for factor in factorisation(network)
     ]
     more = " …" * (len(factors) > _MOST_FACTORS)
     with st.container(height=76, border=False, gap=None):

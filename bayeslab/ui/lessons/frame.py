@@ -6,12 +6,14 @@ from typing import Any
 
 import streamlit as st
 
+import bayeslab as bl
 from bayeslab.evaluation.scenario import Scenario
 from bayeslab.ui.choices import ORIGIN
 from bayeslab.ui.lessons.controls import Controls
 from bayeslab.ui.shell import page
 from bayeslab.ui.text import plain
 from bayeslab.ui.workspace import Workspace
+from bayeslab.views.editor import placed
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,10 @@ def present(workspace: Workspace, lesson: Lesson, settings: MutableMapping[str, 
 def _step(workspace: Workspace, step: Step) -> None:
     def go() -> None:
         workspace.open_sample(step.sample)
+        if step.page == "build" and not workspace.drawing.network:
+            workspace.history.change(
+                workspace.drawing, placed(bl.fit_network(workspace.data(), []))
+            )
         if step.given:
             workspace.choices.explored = ORIGIN
             workspace.choices.exploration.set(Scenario(step.given))

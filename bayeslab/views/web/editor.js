@@ -5,7 +5,7 @@ class Editor {
     this.ask = numbered(send, data.taken);
     this.main = element("div", { class: "main" });
     root.append(this.main);
-    root.onkeydown = (event) => event.key === "Escape" && this.rest();
+    root.addEventListener("keydown", (event) => event.key === "Escape" && this.rest());
   }
 
   update(data) {
