@@ -57,7 +57,11 @@ class RowSolver:
         self._places = [number[name] - self._tables.first_target for name in targets]
 
     def posteriors(self) -> RowPosteriors:
-        return self._solve(np.zeros(0))
+        """Rows that are alike are solved once."""
+        whole_rows = self._rows.view(f"V{self._rows.shape[1]}").ravel()
+        _, firsts, alike = np.unique(whole_rows, return_index=True, return_inverse=True)
+        evidence, marginals, best = self._solve(self._rows[firsts], np.zeros(0))
+        return RowPosteriors(evidence[alike], [own[alike] for own in marginals], best[alike])
 
     def chances(self, rows: np.ndarray, candidates: Codes) -> Floats:
         """For some rows, the posterior of candidates that have the axes (row, candidate, target)."""
@@ -68,14 +72,14 @@ class RowSolver:
     def expected_counts(self) -> tuple[dict[str, Floats], Floats]:
         """Each family's counts, with the blanks shared out by posterior; and each row's evidence."""
         counts = np.zeros_like(self._tables.logs)
-        log_evidence = self._solve(counts).log_evidence
+        log_evidence = self._solve(self._rows, counts).log_evidence
         parts = zip(self._nodes, np.split(counts, self._tables.table_starts[1:-1]), strict=True)
         return {node.name: part.reshape(node.table.shape) for node, part in parts}, log_evidence
 
-    def _solve(self, counts: Floats) -> RowPosteriors:
-        sizes, n_rows = self._tables.sizes[self._tables.first_target :], len(self._rows)
+    def _solve(self, rows: Codes, counts: Floats) -> RowPosteriors:
+        sizes, n_rows = self._tables.sizes[self._tables.first_target :], len(rows)
         marginals, best = np.zeros((n_rows, sizes.sum())), np.zeros((n_rows, len(sizes)), np.uint8)
         work = row_kernels.buckets_for(len(self._nodes))
-        evidence = row_kernels.posteriors(self._tables, work, self._rows, marginals, best, counts)
+        evidence = row_kernels.posteriors(self._tables, work, rows, marginals, best, counts)
         parts = np.split(marginals, sizes.cumsum()[:-1], axis=1)
         return RowPosteriors(evidence, [parts[i] for i in self._places], best[:, self._places])
