@@ -27,6 +27,7 @@ from bayeslab.model.variable import Variable
 
 BLANK_STATE = "(blank)"
 _ROWS_WORTH_A_MEMO = 20_000
+_MOST_GIVEN_BY_MEMO = 4  # a larger table needs more smaller ones than a search comes back to
 
 
 class Dataset:
@@ -94,9 +95,13 @@ class Dataset:
         if self.n_rows < _ROWS_WORTH_A_MEMO:
             return self.crosstabs
         known = memo.empty_memo(self.codes, self.bits, self.layout)
-        return lambda name, others, given: memo.crosstabs(
-            known, self._numbers(*given, name, *others), len(given)
-        )
+
+        def crosstabs(name: str, others: Sequence[str], given: Sequence[str]) -> Integers:
+            if len(given) > _MOST_GIVEN_BY_MEMO:
+                return self.crosstabs(name, others, given)
+            return memo.crosstabs(known, self._numbers(*given, name, *others), len(given))
+
+        return crosstabs
 
     def _numbers(self, *names: str) -> Integers:
         return np.array([self._positions[name] for name in names], np.int64)
