@@ -45,7 +45,7 @@ def test_a_clean_file_reads_as_pandas_reads_it(name):
         "Report,2020\n" + CLEAN,
         "# made by x, on y, for z\n" + CLEAN,
         CLEAN.replace(",oui", ', "oui"'),
-        gzip.compress(CLEAN.encode()),
+        gzip.compress(CLEAN.encode(), mtime=0),  # the time would change the name of the test
     ],
 )
 def test_however_it_was_saved_the_table_is_the_same(saved):
