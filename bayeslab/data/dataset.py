@@ -11,7 +11,7 @@ import pandas as pd
 
 from bayeslab.data import counting, memo
 from bayeslab.data.binning import DEFAULT_BINS, Bins
-from bayeslab.data.columns import BLANK, Codes, encode, profile_table
+from bayeslab.data.columns import BLANK, Codes, Column, encode, profile_table
 from bayeslab.errors import (
     BayesLabError,
     TooLargeError,
@@ -141,13 +141,18 @@ def encode_table(
     treat_blanks = choose("way to treat missing cells called", missing, _MISSING)
     check_shape(table)
     profiles = list(profile_table(table, bins, named_columns(table, targets) if targets else None))
+    data = dataset_of(profiles)
+    return Dataset(*treat_blanks(list(data.variables.values()), data.codes), data.set_aside)
+
+
+def dataset_of(profiles: Sequence[tuple[Column, Codes | None]]) -> Dataset:
     variables = [column.variable for column, _ in profiles if column.variable]
     aside = {column.name: column.reason for column, _ in profiles if not column.variable}
     if not variables:
         raise BayesLabError(f"No column can be learned from. {_set_aside(aside)} Add others.")
-    codes = np.array([codes for _, codes in profiles if codes is not None])
-    variables, codes = treat_blanks(variables, codes)
-    return Dataset(variables, codes, aside)
+    return Dataset(
+        variables, np.array([codes for _, codes in profiles if codes is not None]), aside
+    )
 
 
 def encode_as(table: pd.DataFrame, variables: Sequence[Variable]) -> Dataset:

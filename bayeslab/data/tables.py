@@ -9,7 +9,7 @@ import pandas as pd
 from bayeslab.data.binning import DEFAULT_BINS, Bins
 from bayeslab.data.checks import check_table
 from bayeslab.data.columns import Column, profile_table
-from bayeslab.data.dataset import encode_table, named_columns
+from bayeslab.data.dataset import dataset_of, named_columns
 from bayeslab.data.files import File, Source, TextFile
 from bayeslab.data.reading import binary
 from bayeslab.data.reading.cells import Cells, Written
@@ -86,10 +86,11 @@ def inspect_table(
     """Read a table as ``read_table`` does, and say what learning would make of each column."""
     report = with_offers(read_report(File.of(source), ReadOptions.of(options)))
     table = report.table
-    columns = {c.name: c for c, _ in profile_table(table, bins, named_columns(table, targets))}
+    profiles = list(profile_table(table, bins, named_columns(table, targets)))
+    columns = {column.name: column for column, _ in profiles}
     if not any(column.variable for column in columns.values()):
         return replace(report, columns=columns)
-    data = encode_table(table, targets, bins=bins)
+    data = dataset_of(profiles)
     warnings = check_table(table, data, data.require(targets, "target"))
     return replace(report, columns=columns, warnings=tuple(warnings))
 

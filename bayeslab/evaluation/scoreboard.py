@@ -62,7 +62,11 @@ class Evaluation:
         """Every figure for each model and fold."""
         table = self.by_target.groupby(["model", "fold"], sort=False).mean()
         trials = [trial for own in self._trials.values() for trial in own]
-        right = [(t.predictions == self._codes[t.rows]).all(axis=1).mean() for t in trials]
+        right = [
+            self._by_row[model]["exact_match"][trial.rows].mean()
+            for model, own in self._trials.items()
+            for trial in own
+        ]
         table.insert(0, "exact_match", right)
         return table.assign(
             features=[t.n_features for t in trials],

@@ -31,13 +31,17 @@ def score(bench: Bench, network: bl.Network) -> None:
         )
         return
     try:
-        now = _length(bench, network)
+        now = _length(bench, "bits", network)
     except bl.BayesLabError as error:
         st.caption(plain(error))
         return
     earlier = workspace.history.earlier[-1].network if workspace.history.earlier else None
     is_comparable = earlier and earlier.states == network.states and earlier.arcs != network.arcs
-    change = now.bits - _length(bench, earlier).bits if earlier and is_comparable else None
+    change = (
+        now.bits - _length(bench, "earlier bits", earlier).bits
+        if earlier and is_comparable
+        else None
+    )
     with st.container(horizontal=True, vertical_alignment="center"):
         st.metric(
             f"Bits to describe {name}: fewer are better",
@@ -50,6 +54,9 @@ def score(bench: Bench, network: bl.Network) -> None:
         st.button("Fit the tables", on_click=bench.edit, args=(bl.fit_tables, table))
 
 
-def _length(bench: Bench, network: bl.Network) -> DescriptionLength:
+def _length(bench: Bench, name: str, network: bl.Network) -> DescriptionLength:
+    workspace = bench.workspace
     with bl.collected_warnings():  # fitting tells of the same
-        return bl.description_length(network, bench.workspace.loaded.table)
+        return workspace.remember(
+            name, network, lambda: bl.description_length(network, workspace.loaded.table)
+        )
