@@ -16,7 +16,7 @@ from bayeslab.ui import store
 from bayeslab.ui.workspace import Workspace
 from tests.reference import AWKWARD, ROOT, SHOP, damaged, file_of
 
-VERSION_1 = ROOT / "tests/formats/version_1.bayeslab"
+VERSION_1 = ROOT / "tests/released/0.1/shop.bayeslab"
 
 
 def opened(content):

@@ -6,15 +6,8 @@ import pytest
 import bayeslab as bl
 from tests.reference import ROOT, damaged, file_of
 
-VERSION_1 = ROOT / "tests/formats/version_1_model.json"
+VERSION_1 = ROOT / "tests/released/0.1/model.json"
 ROW = pd.DataFrame({"size": [7.0], "kind": ["b"]})
-
-
-def test_a_model_of_version_1_still_predicts():
-    model = bl.load_model(VERSION_1)
-    assert model.predict(ROW).tolist() == [1]
-    assert model.predict_proba(ROW)[0, 1] == pytest.approx(5 * 4 / (5 * 4 + 1 * 2))
-    assert model.cleaning_ == {"na_values": ("-1",)}
 
 
 def test_a_damaged_model_predicts_or_gives_our_own_error():

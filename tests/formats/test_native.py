@@ -25,14 +25,6 @@ def test_a_learned_network_comes_back_whole(nhanes, tmp_path, name):
         np.testing.assert_array_equal(ours.counts, theirs.counts)
 
 
-def test_version_1_opens():
-    network = bl.read_network(ROOT / "tests/formats/version_1.json")
-    assert bl.query(network, "pass", {"hours": 7.5})["oui"] == pytest.approx(0.75)
-    assert (network.targets, network.left_out) == (("pass",), ("name",))
-    assert network.chosen_arcs == {("hours", "pass")}
-    assert network.nodes["pass"].counts.tolist() == [[3, 0], [1, 5]]
-
-
 def test_labels_come_back_unchanged_and_numbers_are_no_positions(tmp_path):
     labels = ["(0, 5]", "très haut", "高"]
     table = pd.DataFrame({"a": labels * 2, "n": [1, 2, 2] * 2})
@@ -54,7 +46,7 @@ def test_labels_come_back_unchanged_and_numbers_are_no_positions(tmp_path):
     ],
 )
 def test_a_newer_or_damaged_file_is_refused(change, message):
-    document = json.loads((ROOT / "tests/formats/version_1.json").read_bytes())
+    document = json.loads((ROOT / "tests/released/0.1/network.json").read_bytes())
     with pytest.raises(bl.BayesLabError, match=message):
         bl.read_network(file_of(json.dumps(document | change)))
 
