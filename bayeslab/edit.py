@@ -10,8 +10,8 @@ from dataclasses import replace
 import numpy as np
 
 from bayeslab.errors import BayesLabError, TooLargeError
-from bayeslab.inference.elimination import posterior
 from bayeslab.inference.evidence import Evidence
+from bayeslab.inference.exact.elimination import posterior
 from bayeslab.model.building import Rows, as_table, define
 from bayeslab.model.factor import Floats
 from bayeslab.model.graph import parents_first

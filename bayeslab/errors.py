@@ -85,6 +85,15 @@ def listing(values: Iterable[object], most: int = 10) -> str:
     return " and ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))
 
 
+def counted(number: int, noun: str) -> str:
+    """A number with its noun.
+
+    >>> counted(1, "row"), counted(1200, "row")
+    ('1 row', '1,200 rows')
+    """
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
 def suggestion(wrong: object, choices: Collection[str]) -> str:
     """The remedy for a wrong name: the nearest right one, and the choices."""
     folded = {choice.casefold(): choice for choice in choices}

@@ -8,18 +8,19 @@ from typing import Any
 
 import pandas as pd
 
-from bayeslab.data.binning import DEFAULT_BINS, Bins
+from bayeslab.data.binning import Bins
 from bayeslab.data.dataset import Dataset, as_dataset, prepare
 from bayeslab.errors import TooLargeError, choose, warn
 from bayeslab.model.graph import Graph, pair
 from bayeslab.model.network import MAX_TABLE_CELLS, Network
+from bayeslab.options import DEFAULT_BINS
 from bayeslab.parameters import ESTIMATORS, fit_nodes
+from bayeslab.structure.constraint.skeleton import Limits
 from bayeslab.structure.events import Halted
 from bayeslab.structure.orientation import complete, equivalence_class
-from bayeslab.structure.refinement import Rescorer
 from bayeslab.structure.result import SearchResult
+from bayeslab.structure.score.refinement import Rescorer
 from bayeslab.structure.search import learn_structure
-from bayeslab.structure.skeleton import Limits
 
 
 def learn_network(

@@ -11,14 +11,15 @@ import numpy as np
 import pandas as pd
 from scipy.special import xlogy
 
-from bayeslab.data.binning import DEFAULT_BINS, Bins
+from bayeslab.data.binning import Bins
 from bayeslab.data.dataset import Dataset, as_dataset, encode_as
 from bayeslab.errors import BayesLabError, choose, warn
-from bayeslab.inference.rows import RowSolver
+from bayeslab.inference.exact.rows import RowSolver
 from bayeslab.model.factor import Floats
 from bayeslab.model.graph import Arc, as_arcs
 from bayeslab.model.network import Network, Node
 from bayeslab.model.variable import Variable
+from bayeslab.options import DEFAULT_BINS
 
 Prior = tuple[Floats, float]  # a distribution for each row, and how many rows it is worth
 

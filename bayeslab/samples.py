@@ -7,12 +7,12 @@ from typing import Any
 
 import pandas as pd
 
-from bayeslab.data.tables import read_table
 from bayeslab.errors import BayesLabError, choose
 from bayeslab.formats.networks import read_network
 from bayeslab.inference.queries import sample
 from bayeslab.model.network import Network
 from bayeslab.paths import APP_FOLDER
+from bayeslab.tables.read import read_table
 
 FOLDER = APP_FOLDER / "sample_data"
 

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 import bayeslab as bl
-from bayeslab.evaluation.metrics import f1
-from bayeslab.evaluation.race import floor_cost
+from bayeslab.structure.diagnostics.metrics import f1
+from bayeslab.structure.diagnostics.race import floor_cost
 from bayeslab.structure.search import METHODS
 from benchmarks.common import network, print_table
 

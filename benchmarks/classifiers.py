@@ -3,7 +3,7 @@
 import pandas as pd
 
 import bayeslab as bl
-from bayeslab.evaluation.models import MODEL_NAMES
+from bayeslab.classifiers.names import MODEL_NAMES
 from benchmarks.common import print_table, table, timed
 
 TABLES = ["nhanes", "anes96", "penguins", "emotions", "scene", "medical", "solar_flare", "edm"]

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 import bayeslab as bl
-from bayeslab.evaluation.metrics import f1, structural_hamming_distance
+from bayeslab.structure.diagnostics.metrics import f1, structural_hamming_distance
 from bayeslab.structure.orientation import equivalence_class
 from benchmarks.common import network, print_table, table, timed
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from statistics import fmean
 
 import bayeslab as bl
-from bayeslab.evaluation.metrics import f1, structural_hamming_distance
 from bayeslab.model.graph import Graph, pair
+from bayeslab.structure.diagnostics.metrics import f1, structural_hamming_distance
 from bayeslab.structure.orientation import equivalence_class
 from benchmarks import peers
 from benchmarks.common import network, print_table, timed

@@ -7,7 +7,7 @@ from bayeslab.ui.building import node, summary, toolbar
 from bayeslab.ui.building.bench import Bench
 from bayeslab.ui.shell import enter
 from bayeslab.ui.text import plain
-from bayeslab.views.editor import editor_graph
+from bayeslab.views.graphs.editor import editor_graph
 
 bench = Bench(enter())
 component.load_scripts()

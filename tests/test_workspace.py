@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import bayeslab as bl
-from bayeslab.data.reading.options import ReadOptions
-from bayeslab.data.writing import to_csv
-from bayeslab.evaluation.scenario import Scenario
 from bayeslab.formats import native
+from bayeslab.inference.scenario import Scenario
+from bayeslab.tables.options import ReadOptions
+from bayeslab.tables.writing import to_csv
 from bayeslab.ui import store
 from bayeslab.ui.workspace import Workspace
 from tests.reference import AWKWARD, ROOT, SHOP, damaged, file_of

@@ -11,15 +11,16 @@ from bayeslab.classifiers.base import Classifier
 from bayeslab.classifiers.committee import Committee
 from bayeslab.classifiers.growing import Growth
 from bayeslab.classifiers.inputs import Training
-from bayeslab.data.binning import DEFAULT_BINS, Binning, Bins, binned, cuts_at, mdl_cuts
+from bayeslab.data.binning import Binning, Bins, binned, cuts_at, mdl_cuts
 from bayeslab.data.columns import Codes, encode
 from bayeslab.data.dataset import Dataset
 from bayeslab.errors import whole_number
 from bayeslab.model.factor import Floats
 from bayeslab.model.network import Network
 from bayeslab.model.variable import Variable
-from bayeslab.structure.scores import ScoreRule, members
-from bayeslab.structure.statistics import N_LOG_N, g_squared
+from bayeslab.options import DEFAULT_BINS
+from bayeslab.structure.kernels.statistics import N_LOG_N, g_squared
+from bayeslab.structure.score.scores import ScoreRule, members
 
 Coded = tuple[Variable, Codes]
 

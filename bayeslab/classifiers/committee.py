@@ -11,8 +11,8 @@ from scipy.special import softmax
 
 from bayeslab.data.columns import BLANK, Codes
 from bayeslab.errors import warn
+from bayeslab.inference.exact.rows import RowPosteriors, RowSolver
 from bayeslab.inference.queries import estimates
-from bayeslab.inference.rows import RowPosteriors, RowSolver
 from bayeslab.model.factor import Floats
 from bayeslab.model.network import Network
 from bayeslab.model.variable import Variable

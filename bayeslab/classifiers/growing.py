@@ -8,8 +8,8 @@ from bayeslab.data.dataset import Dataset
 from bayeslab.model.graph import Graph
 from bayeslab.model.network import Network
 from bayeslab.parameters import fit_nodes
-from bayeslab.structure.imputation import impute
-from bayeslab.structure.scores import Score, ScoreRule, members
+from bayeslab.structure.score.imputation import impute
+from bayeslab.structure.score.scores import Score, ScoreRule, members
 
 _MAX_CELLS_A_STEP = 256
 

@@ -6,10 +6,11 @@ from bayeslab.classifiers.base import Classifier
 from bayeslab.classifiers.committee import Committee
 from bayeslab.classifiers.growing import Growth
 from bayeslab.classifiers.inputs import Training
-from bayeslab.data.binning import DEFAULT_BINS, Bins
+from bayeslab.data.binning import Bins
 from bayeslab.errors import choose, whole_number
 from bayeslab.model.network import Network
-from bayeslab.structure.scores import SCORES, members
+from bayeslab.options import DEFAULT_BINS
+from bayeslab.structure.score.scores import SCORES, members
 
 Shape = Callable[[list[int], int, int], bool]  # given each node's parents, may this arc be added?
 

@@ -4,7 +4,8 @@ from bayeslab.classifiers.base import Classifier
 from bayeslab.classifiers.committee import Committee
 from bayeslab.classifiers.inputs import Training
 from bayeslab.classifiers.naive_networks import naive_from_data
-from bayeslab.data.binning import DEFAULT_BINS, Bins
+from bayeslab.data.binning import Bins
+from bayeslab.options import DEFAULT_BINS
 
 
 class NaiveBayes(Classifier):

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from bayeslab.data.dataset import Dataset
 from bayeslab.errors import BayesLabError
-from bayeslab.inference import elimination
 from bayeslab.inference.evidence import Evidence
+from bayeslab.inference.exact import elimination
 from bayeslab.model.network import Network, Node
 from bayeslab.parameters import fit_nodes
 

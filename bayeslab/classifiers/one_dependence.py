@@ -14,14 +14,15 @@ from scipy.special import logsumexp
 from bayeslab.classifiers.base import Classifier
 from bayeslab.classifiers.committee import Committee
 from bayeslab.classifiers.inputs import Training
-from bayeslab.data.binning import DEFAULT_BINS, Bins
+from bayeslab.data.binning import Bins
 from bayeslab.data.columns import BLANK
 from bayeslab.data.dataset import Dataset
 from bayeslab.errors import whole_number
 from bayeslab.model.factor import Floats
 from bayeslab.model.network import Network
+from bayeslab.options import DEFAULT_BINS
 from bayeslab.parameters import fit_nodes
-from bayeslab.structure.statistics import N_LOG_N, g_squared
+from bayeslab.structure.kernels.statistics import N_LOG_N, g_squared
 
 _ROWS_HELD_OUT = 2000
 _MOST_CANDIDATES = 30

@@ -13,12 +13,12 @@ from bayeslab.classifiers.committee import Committee
 from bayeslab.classifiers.gmbnc import GMBNC
 from bayeslab.data.binning import Binning
 from bayeslab.data.columns import BLANK
-from bayeslab.data.files import File, Source, write_file
-from bayeslab.data.reading.options import ReadOptions
 from bayeslab.errors import BayesLabError, naming_the_file
 from bayeslab.formats import documents, native
 from bayeslab.formats.networks import network_text, parse_network
 from bayeslab.model.network import Network
+from bayeslab.tables.files import File, Source, write_file
+from bayeslab.tables.options import ReadOptions
 
 FORMAT = "bayeslab-model"
 VERSION = 1

@@ -36,7 +36,7 @@ def query(
     network = bl.read_network(model)
     findings, actions = _assignments(network, "--given", given), _assignments(network, "--do", do)
     if actions and network.is_learned:
-        from bayeslab.views.explanations import causal_caveat
+        from bayeslab.views.text.answers import causal_caveat
 
         warn(causal_caveat(bl.undecided_directions(network, actions)))
     with telling_of_compiles():
@@ -64,7 +64,7 @@ def sample(
     output: Output = None,
 ) -> None:
     """Draw rows from a network, as CSV."""
-    from bayeslab.data.writing import to_csv
+    from bayeslab.tables.writing import to_csv
 
     with telling_of_compiles():
         write_or_print(to_csv(bl.sample(bl.read_network(model), n, seed=seed)), output)

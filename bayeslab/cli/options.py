@@ -163,7 +163,7 @@ def check_suffix(output: Path | None, written: str) -> None:
 
 
 def write_or_print(text: str, output: Path | None) -> None:
-    from bayeslab.data.files import write_file
+    from bayeslab.tables.files import write_file
 
     check_suffix(output, ".csv")
     if output:

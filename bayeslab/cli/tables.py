@@ -154,8 +154,8 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Cross-validate classifiers, and say which differences are more than noise."""
-    from bayeslab.evaluation.models import DEFAULT_MODELS
-    from bayeslab.views.scores import score_table, verdicts
+    from bayeslab.classifiers.names import DEFAULT_MODELS
+    from bayeslab.views.text.scores import score_table, verdicts
 
     rows = bl.read_table(table, **reading)
     with telling_of_compiles(), bl.cluster(scheduler):
@@ -209,8 +209,8 @@ def predict(
     output: Output = None,
 ) -> None:
     """Write the table again as CSV, with predictions and probabilities added."""
-    from bayeslab.data.tables import read_verbatim
-    from bayeslab.data.writing import to_csv
+    from bayeslab.tables.new_rows import read_verbatim
+    from bayeslab.tables.writing import to_csv
 
     classifier = bl.load_model(model)
     if marginal:

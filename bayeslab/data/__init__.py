@@ -1,1 +1,1 @@
-"""Tables: read them, profile and bin their columns, encode them, and count."""
+"""From a DataFrame to what learning sees: profile and bin its columns, encode them, and count."""

@@ -13,8 +13,8 @@ from bayeslab.compiling import kernel
 from bayeslab.errors import BayesLabError, choose, whole_number
 from bayeslab.model.factor import Floats, Integers
 from bayeslab.model.variable import Variable, state_name
+from bayeslab.options import DEFAULT_BINS
 
-DEFAULT_BINS = 4
 MAX_STATES = 100
 _LEEWAY = 0.01  # the share of rows that may change bins for the sake of a rounder cut
 

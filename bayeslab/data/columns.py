@@ -2,45 +2,24 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from bayeslab.data.binning import MAX_STATES, Binning, Bins, binned
-from bayeslab.data.reading.dates import is_date
-from bayeslab.data.state_order import in_natural_order
 from bayeslab.errors import BayesLabError, suggestion
 from bayeslab.model.factor import Integers
 from bayeslab.model.variable import Variable, state_name
+from bayeslab.tables.reading.dates import is_date
+from bayeslab.tables.report import Column, Kind
+from bayeslab.tables.state_order import in_natural_order
 
 Codes = NDArray[np.uint8]
-Kind = Literal["category", "number", "id", "text", "date", "constant", "empty"]
 
 BLANK = 255  # the code of a missing cell
 _MAX_WHOLE_NUMBER_STATES = 10  # up to this many whole numbers are codes or counts, and stay apart
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|key|index|no|nr))$|[a-z](Id|ID)$")
-
-
-@dataclass(frozen=True)
-class Column:
-    """A column's profile. One that is set aside has no ``variable``, and a ``reason`` instead."""
-
-    name: str
-    kind: Kind
-    missing_share: float
-    variable: Variable | None = None
-    reason: str = ""
-
-    @property
-    def states(self) -> tuple[str, ...]:
-        return self.variable.states if self.variable else ()
-
-    def __str__(self) -> str:
-        use = f"set aside, as {self.reason}" if self.reason else " | ".join(self.states)
-        return f"{self.name} ({self.kind}, {self.missing_share:.0%} blank): {use}"
 
 
 def profile_table(

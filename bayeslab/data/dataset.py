@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from bayeslab.data import counting, memo
-from bayeslab.data.binning import DEFAULT_BINS, Bins
-from bayeslab.data.columns import BLANK, Codes, Column, encode, profile_table
+from bayeslab.data.binning import Bins
+from bayeslab.data.columns import BLANK, Codes, encode, profile_table
 from bayeslab.errors import (
     BayesLabError,
     TooLargeError,
@@ -24,6 +24,8 @@ from bayeslab.errors import (
 from bayeslab.model.factor import Integers
 from bayeslab.model.network import MAX_TABLE_CELLS
 from bayeslab.model.variable import Variable
+from bayeslab.options import DEFAULT_BINS
+from bayeslab.tables.report import Column
 
 BLANK_STATE = "(blank)"
 _ROWS_WORTH_A_MEMO = 20_000

@@ -5,10 +5,10 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from bayeslab.data.files import File, Source, TextFile, write_file
 from bayeslab.errors import BayesLabError, listing, naming_the_file
 from bayeslab.formats import bif, genie, hugin, native, netica, xmlbif
 from bayeslab.model.network import Network
+from bayeslab.tables.files import File, Source, TextFile, write_file
 
 _READERS = (native, genie, xmlbif, bif, hugin, netica)
 _WRITERS: dict[str, Callable[[Network], str]] = {

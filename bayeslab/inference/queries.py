@@ -15,10 +15,10 @@ import numpy as np
 import pandas as pd
 
 from bayeslab.errors import TooLargeError, choose, warn, whole_number
-from bayeslab.inference import elimination
 from bayeslab.inference.estimates import Estimate, by_state, exact_estimate
 from bayeslab.inference.evidence import Evidence, Given, Likelihoods
-from bayeslab.inference.junction_tree import junction_tree
+from bayeslab.inference.exact import elimination
+from bayeslab.inference.exact.junction_tree import junction_tree
 from bayeslab.inference.sampling import importance
 from bayeslab.inference.sampling.gibbs import gibbs
 from bayeslab.inference.sampling.problem import Problem

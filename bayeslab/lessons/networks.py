@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from bayeslab.analysis.description import length_of
 from bayeslab.data.dataset import encode_table
 from bayeslab.errors import choose, whole_number
-from bayeslab.evaluation.description import length_of
 from bayeslab.model.building import Definition, build_network, define
 from bayeslab.model.graph import Graph
 from bayeslab.model.network import Network

@@ -7,24 +7,26 @@ from numbers import Real
 
 import pandas as pd
 
-from bayeslab.data.binning import DEFAULT_BINS, Bins
+from bayeslab.data.binning import Bins
 from bayeslab.data.dataset import Dataset, prepare
 from bayeslab.errors import BayesLabError, choose, whole_number
 from bayeslab.model.graph import Arc, Graph, Pair
 from bayeslab.model.network import Network
-from bayeslab.structure import baselines
+from bayeslab.options import DEFAULT_BINS
+from bayeslab.progress import Progress
+from bayeslab.structure.constraint import baselines
+from bayeslab.structure.constraint.compiled_pc import SweptSkeleton
+from bayeslab.structure.constraint.independence import DSeparation, GSquared
+from bayeslab.structure.constraint.local import local_search, search_from
+from bayeslab.structure.constraint.orderings import ORDERINGS
+from bayeslab.structure.constraint.pc import pc_stable
+from bayeslab.structure.constraint.skeleton import Limits, Skeleton, Stop
 from bayeslab.structure.events import Chapter, Collider, Names, Narrowed, Removed
-from bayeslab.structure.independence import DSeparation, GSquared
 from bayeslab.structure.knowledge import checked_knowledge
-from bayeslab.structure.local import local_search, search_from
-from bayeslab.structure.orderings import ORDERINGS
 from bayeslab.structure.orientation import orient
-from bayeslab.structure.pc import pc_stable
-from bayeslab.structure.refinement import Rescorer
 from bayeslab.structure.result import SearchResult
-from bayeslab.structure.scores import SCORES
-from bayeslab.structure.skeleton import Limits, Progress, Skeleton, Stop
-from bayeslab.structure.sweeping import SweptSkeleton
+from bayeslab.structure.score.refinement import Rescorer
+from bayeslab.structure.score.scores import SCORES
 from bayeslab.structure.trace import Log, Trace, unpacked
 
 METHODS = {

@@ -8,10 +8,10 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 
 import bayeslab as bl
-from bayeslab.data.binning import DEFAULT_BINS
-from bayeslab.evaluation.models import DEFAULT_MODELS
-from bayeslab.evaluation.scenario import Scenario
+from bayeslab.classifiers.names import DEFAULT_MODELS
+from bayeslab.inference.scenario import Scenario
 from bayeslab.model.graph import Arc
+from bayeslab.options import DEFAULT_BINS
 from bayeslab.ui.loaded import Upload
 
 LEARNED, ORIGIN = "Learned from the table", "The true one behind the rows"

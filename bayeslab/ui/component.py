@@ -7,8 +7,8 @@ from typing import Any
 import streamlit as st
 
 from bayeslab.ui.workspace import Workspace
-from bayeslab.views import assets
-from bayeslab.views.graphs import Payload
+from bayeslab.views.graphs.payload import Payload
+from bayeslab.views.web import assets
 
 # Streamlit sends a component's script again whenever its data changes. So the large scripts come in
 # a component that has no data, and each view brings only this.

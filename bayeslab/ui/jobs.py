@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 import streamlit as st
 
 from bayeslab.compiling import announce_compiling
-from bayeslab.structure.skeleton import Progress
+from bayeslab.progress import Progress
 
 T = TypeVar("T")
 

@@ -8,9 +8,10 @@ import pandas as pd
 
 import bayeslab as bl
 from bayeslab import samples
-from bayeslab.data.files import File
-from bayeslab.data.reading.options import ReadOptions
-from bayeslab.data.tables import TableReport, read_report, with_offers
+from bayeslab.tables.files import File
+from bayeslab.tables.options import ReadOptions
+from bayeslab.tables.read import read_report, with_offers
+from bayeslab.tables.report import TableReport
 
 _ROWS = 5000
 

@@ -7,13 +7,14 @@ from dataclasses import dataclass, fields
 import msgspec
 
 import bayeslab as bl
-from bayeslab.data.files import File
-from bayeslab.data.reading.binary import parquet_as_stored
-from bayeslab.data.reading.options import ReadOptions
-from bayeslab.data.tables import TableReport, with_offers
 from bayeslab.errors import naming_the_file
 from bayeslab.formats import documents, native
 from bayeslab.samples import samples
+from bayeslab.tables.files import File
+from bayeslab.tables.options import ReadOptions
+from bayeslab.tables.read import with_offers
+from bayeslab.tables.reading.binary import parquet_as_stored
+from bayeslab.tables.report import TableReport
 from bayeslab.ui.choices import Settings
 from bayeslab.ui.loaded import Loaded, Upload
 

@@ -11,14 +11,16 @@ from functools import partial
 from typing import IO, Any, TypeVar
 
 import bayeslab as bl
-from bayeslab.data.binning import DEFAULT_BINS, Bins
+from bayeslab.data.binning import Bins
 from bayeslab.data.checks import check_table
-from bayeslab.data.columns import Column, profile_table
+from bayeslab.data.columns import profile_table
 from bayeslab.data.dataset import Dataset, named_columns, prepare
-from bayeslab.data.reading.options import ReadOptions
-from bayeslab.evaluation.scenario import Scenario
 from bayeslab.formats import networks
+from bayeslab.inference.scenario import Scenario
+from bayeslab.options import DEFAULT_BINS
 from bayeslab.samples import load_sample, samples
+from bayeslab.tables.options import ReadOptions
+from bayeslab.tables.report import Column
 from bayeslab.ui import saving
 from bayeslab.ui.choices import ORIGIN, Choices, Settings
 from bayeslab.ui.history import History

@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 
 import bayeslab as bl
-from bayeslab.evaluation.metrics import f1
 from bayeslab.model.graph import Graph, pair
-from bayeslab.structure.orderings import ORDERINGS
+from bayeslab.structure.constraint.orderings import ORDERINGS
+from bayeslab.structure.diagnostics.metrics import f1
 from bayeslab.structure.orientation import complete
 from bayeslab.structure.search import METHODS
 from tests.reference import true_blanket, yes_no

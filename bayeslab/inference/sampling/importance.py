@@ -8,8 +8,8 @@ from contextlib import suppress
 import numpy as np
 
 from bayeslab.errors import BayesLabError, TooLargeError
-from bayeslab.inference import elimination
 from bayeslab.inference.estimates import Estimate, weighted_estimate
+from bayeslab.inference.exact import elimination
 from bayeslab.inference.sampling import proposals
 from bayeslab.inference.sampling.problem import Draws, Problem
 from bayeslab.model.factor import log

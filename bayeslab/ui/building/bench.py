@@ -9,8 +9,8 @@ import streamlit as st
 import bayeslab as bl
 from bayeslab.model.building import as_table
 from bayeslab.ui.workspace import Workspace
-from bayeslab.views.editor import free_place, placed
-from bayeslab.views.layout import Point
+from bayeslab.views.graphs.editor import free_place, placed
+from bayeslab.views.graphs.layout import Point
 
 
 class Bench:

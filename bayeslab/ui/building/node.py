@@ -10,7 +10,7 @@ import bayeslab as bl
 from bayeslab.ui import component
 from bayeslab.ui.building.bench import Bench
 from bayeslab.ui.widgets import bound
-from bayeslab.views.editor import MOST_ROWS, table_grid
+from bayeslab.views.graphs.editor import MOST_ROWS, table_grid
 
 
 def show(bench: Bench, network: bl.Network, name: str) -> None:

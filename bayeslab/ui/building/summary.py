@@ -3,10 +3,10 @@
 import streamlit as st
 
 import bayeslab as bl
-from bayeslab.evaluation.description import DescriptionLength
+from bayeslab.analysis.description import DescriptionLength
 from bayeslab.ui.building.bench import Bench
 from bayeslab.ui.text import plain
-from bayeslab.views.editor import economy, factorisation
+from bayeslab.views.graphs.editor import economy, factorisation
 
 _MOST_FACTORS = 60
 

@@ -9,7 +9,7 @@ from bayeslab.samples import samples
 from bayeslab.ui.building.bench import Bench
 from bayeslab.ui.shell import page
 from bayeslab.ui.widgets import network_download, upload
-from bayeslab.views.editor import tidied
+from bayeslab.views.graphs.editor import tidied
 
 BUILT = "Built by hand"
 

@@ -8,18 +8,18 @@ import streamlit as st
 import bayeslab as bl
 from bayeslab.classifiers.base import Classifier
 from bayeslab.classifiers.catalogue import fit_named
+from bayeslab.classifiers.names import CLASSIFIER_NAMES
 from bayeslab.classifiers.storage import to_json
-from bayeslab.data.tables import read_verbatim
-from bayeslab.data.writing import to_csv
-from bayeslab.evaluation.models import CLASSIFIER_NAMES
-from bayeslab.evaluation.scenario import Scenario
+from bayeslab.inference.scenario import Scenario
+from bayeslab.tables.new_rows import read_verbatim
+from bayeslab.tables.writing import to_csv
 from bayeslab.ui import component
 from bayeslab.ui.loaded import Upload
 from bayeslab.ui.shell import page
 from bayeslab.ui.text import plain
 from bayeslab.ui.widgets import bound, show_refusal, upload
 from bayeslab.ui.workspace import Workspace
-from bayeslab.views.sketch import classifier_sketch
+from bayeslab.views.graphs.sketch import classifier_sketch
 
 _ROWS_SHOWN = 1000
 

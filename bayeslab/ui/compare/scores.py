@@ -3,11 +3,12 @@
 import streamlit as st
 
 import bayeslab as bl
-from bayeslab.evaluation.models import MODEL_NAMES
+from bayeslab.classifiers.names import MODEL_NAMES
 from bayeslab.ui.text import plain
 from bayeslab.ui.widgets import bound
 from bayeslab.ui.workspace import Workspace
-from bayeslab.views import scores
+from bayeslab.views.charts import scores
+from bayeslab.views.text.scores import accuracy_table, score_table, verdicts
 
 
 def settings(workspace: Workspace) -> None:
@@ -29,12 +30,12 @@ def overall(workspace: Workspace) -> None:
     for column, metric, verdict in zip(
         st.columns(2, gap="large"),
         ("exact_match", "log_loss"),
-        scores.verdicts(evaluation),
+        verdicts(evaluation),
         strict=True,
     ):
         column.container(height=72, border=False).markdown(plain(verdict))
         column.altair_chart(scores.folds_chart(evaluation, metric), alt="Each model on each fold")
-    st.dataframe(scores.score_table(evaluation), hide_index=True, row_height=28)
+    st.dataframe(score_table(evaluation), hide_index=True, row_height=28)
     st.caption(
         f"{len(evaluation.truth):,} rows, each predicted by models that never saw it. Exact match needs "
         "every target right; the other scores are means over the targets. ± and ticks show the folds."
@@ -60,7 +61,7 @@ def per_target(workspace: Workspace) -> None:
             model = st.selectbox("Mistakes of", ranking, format_func=MODEL_NAMES.__getitem__)
         confusion = scores.confusion_chart(evaluation.confusion(model, target))
         st.altair_chart(confusion, alt="True against predicted states")
-        st.dataframe(scores.accuracy_table(evaluation, target), hide_index=True, row_height=26)
+        st.dataframe(accuracy_table(evaluation, target), hide_index=True, row_height=26)
     middle.markdown("**Does it rank the rows well?** (ROC)  \nThe nearer the top left, the better.")
     middle.altair_chart(scores.roc_chart(evaluation, target, state), alt="ROC curves")
     right.markdown(

@@ -15,7 +15,7 @@ _METHODS = {"quantile": "Equal rows", "width": "Equal width", "mdl": "By the tar
 
 
 def editor(workspace: Workspace) -> None:
-    from bayeslab.views.histogram import histogram
+    from bayeslab.views.charts.histogram import histogram
 
     table, choices = workspace.loaded.table, workspace.choices
     columns = {c.name: c for c in workspace.columns() if holds_numbers(table[c.name])}

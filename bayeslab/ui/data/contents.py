@@ -3,7 +3,7 @@
 import streamlit as st
 
 from bayeslab.ui.workspace import Workspace
-from bayeslab.views.columns import column_summary
+from bayeslab.views.text.columns import column_summary
 
 
 def columns(workspace: Workspace) -> None:

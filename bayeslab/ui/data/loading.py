@@ -4,11 +4,11 @@ from functools import partial
 
 import streamlit as st
 
+from bayeslab.errors import counted
 from bayeslab.samples import load_sample, samples
 from bayeslab.ui.text import plain
 from bayeslab.ui.widgets import refusable
 from bayeslab.ui.workspace import Workspace
-from bayeslab.views.narration import counted
 
 _MOST, _LINES_IN_VIEW = 50, 7
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import streamlit as st
 
-from bayeslab.data.reading.options import TYPES, ReadOptions
-from bayeslab.data.reading.outline import DELIMITERS
 from bayeslab.errors import BayesLabError
+from bayeslab.tables.options import TYPES, ReadOptions
+from bayeslab.tables.reading.outline import DELIMITERS
 from bayeslab.ui.loaded import Upload
 from bayeslab.ui.store import IDLE_HOURS
 from bayeslab.ui.text import plain

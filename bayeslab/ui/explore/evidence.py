@@ -3,7 +3,7 @@
 import streamlit as st
 
 from bayeslab.errors import BayesLabError, ImpossibleEvidenceError
-from bayeslab.evaluation.scenario import Scenario
+from bayeslab.inference.scenario import Scenario
 from bayeslab.model.variable import Variable
 from bayeslab.ui.explore.question import Question
 from bayeslab.ui.text import plain

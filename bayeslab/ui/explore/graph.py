@@ -6,11 +6,11 @@ from typing import Any
 import streamlit as st
 
 import bayeslab as bl
-from bayeslab.evaluation.information import can_tell_about, within_reach
-from bayeslab.evaluation.scenario import Scenario
+from bayeslab.analysis.information import can_tell_about, within_reach
+from bayeslab.inference.scenario import Scenario
 from bayeslab.ui import component
 from bayeslab.ui.explore.question import Question
-from bayeslab.views.beliefs import belief_graph, beliefs_in
+from bayeslab.views.graphs.beliefs import belief_graph, beliefs_in
 
 _READABLE = 60  # past this many variables, the graph starts on a neighbourhood
 HIGHLIGHTS = {

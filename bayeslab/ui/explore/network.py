@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from bayeslab.data.binning import DEFAULT_BINS
+from bayeslab.options import DEFAULT_BINS
 from bayeslab.ui.choices import LEARNED, ORIGIN
 from bayeslab.ui.explore.question import Question
 from bayeslab.ui.text import plain
 from bayeslab.ui.widgets import bound, network_download
 from bayeslab.ui.workspace import Workspace
-from bayeslab.views.snippet import learning_lines, python_snippet
+from bayeslab.views.text.python import learning_lines, python_snippet
 
 _ESTIMATORS = {
     "shrinkage": "Shrunk toward fewer parents",

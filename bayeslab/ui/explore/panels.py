@@ -6,15 +6,16 @@ from contextlib import suppress
 import streamlit as st
 
 import bayeslab as bl
-from bayeslab.evaluation.information import undecided_directions
-from bayeslab.inference.junction_tree import junction_tree
+from bayeslab.analysis.information import undecided_directions
+from bayeslab.inference.exact.junction_tree import junction_tree
 from bayeslab.inference.queries import SAMPLERS
 from bayeslab.ui.explore import graph
 from bayeslab.ui.explore.question import Question
 from bayeslab.ui.text import plain
 from bayeslab.ui.widgets import bound, chips
-from bayeslab.views import charts, explanations
-from bayeslab.views.charts import ANSWER_NAMES
+from bayeslab.views.charts import answers as charts
+from bayeslab.views.charts.answers import ANSWER_NAMES
+from bayeslab.views.text import answers as explanations
 
 _MOST_CELLS_FOR_INTERVALS = 200_000  # each of their hundreds of draws passes through the whole tree
 _MOST_ROWS_OF_A_TABLE = 5000

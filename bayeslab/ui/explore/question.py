@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import bayeslab as bl
+from bayeslab.analysis.comparison import Comparison
 from bayeslab.data.dataset import Dataset
-from bayeslab.evaluation.comparison import Comparison
-from bayeslab.evaluation.scenario import Scenario
+from bayeslab.inference.scenario import Scenario
 from bayeslab.ui.choices import LEARNED, Exploration
 from bayeslab.ui.workspace import Workspace
-from bayeslab.views.beliefs import Beliefs, beliefs_in
+from bayeslab.views.graphs.beliefs import Beliefs, beliefs_in
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ from streamlit.delta_generator import DeltaGenerator
 from bayeslab.model.graph import Graph
 from bayeslab.ui import component
 from bayeslab.ui.workspace import Workspace
-from bayeslab.views.charts import Chart
-from bayeslab.views.lessons import projected
-from bayeslab.views.sketch import graph_sketch
+from bayeslab.views.charts.answers import Chart
+from bayeslab.views.charts.lessons import projected
+from bayeslab.views.graphs.sketch import graph_sketch
 
 T = TypeVar("T")
 

@@ -3,12 +3,12 @@
 import streamlit as st
 
 from bayeslab import lessons
+from bayeslab.errors import counted
 from bayeslab.model.graph import Graph
 from bayeslab.ui.lessons.controls import Controls, chart
 from bayeslab.ui.lessons.frame import Lesson, Step
 from bayeslab.ui.loaded import Loaded
-from bayeslab.views import lessons as views
-from bayeslab.views.narration import counted
+from bayeslab.views.charts import lessons as views
 
 _COLUMNS = ["sex", "age", "diabetes", "arthritis", "sleep_trouble", "stroke"]
 

@@ -9,8 +9,8 @@ import bayeslab as bl
 from bayeslab import lessons
 from bayeslab.ui.lessons.controls import Controls, chart
 from bayeslab.ui.lessons.frame import Lesson, Step
-from bayeslab.views import lessons as views
-from bayeslab.views.editor import factorisation
+from bayeslab.views.charts import lessons as views
+from bayeslab.views.graphs.editor import factorisation
 
 _MOST_SAMPLES = 5000
 

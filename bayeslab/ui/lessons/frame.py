@@ -7,13 +7,13 @@ from typing import Any
 import streamlit as st
 
 import bayeslab as bl
-from bayeslab.evaluation.scenario import Scenario
+from bayeslab.inference.scenario import Scenario
 from bayeslab.ui.choices import ORIGIN
 from bayeslab.ui.lessons.controls import Controls
 from bayeslab.ui.shell import page
 from bayeslab.ui.text import plain
 from bayeslab.ui.workspace import Workspace
-from bayeslab.views.editor import placed
+from bayeslab.views.graphs.editor import placed
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import streamlit as st
 from bayeslab import lessons
 from bayeslab.ui.lessons.controls import Controls, chart
 from bayeslab.ui.lessons.frame import Lesson, Step
-from bayeslab.views import lessons as views
+from bayeslab.views.charts import lessons as views
 
 _BAGS = (0.1, 0.3, 0.5, 0.7, 0.9)
 _MOST_BALLS = 200

@@ -5,7 +5,7 @@ import streamlit as st
 from bayeslab import lessons
 from bayeslab.ui.lessons.controls import Controls, chart
 from bayeslab.ui.lessons.frame import Lesson, Step
-from bayeslab.views import lessons as views
+from bayeslab.views.charts import lessons as views
 
 _SLOPES = [i / 100 for i in range(-100, 301)]
 _FORMULAS = {

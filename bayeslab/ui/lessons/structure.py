@@ -10,7 +10,7 @@ from bayeslab import lessons
 from bayeslab.ui.lessons.controls import Controls, chart
 from bayeslab.ui.lessons.frame import Lesson, Step
 from bayeslab.ui.loaded import Loaded
-from bayeslab.views import lessons as views
+from bayeslab.views.charts import lessons as views
 
 _UNEQUAL = r"\neq"
 

@@ -5,7 +5,8 @@ import streamlit as st
 import bayeslab as bl
 from bayeslab.ui import component
 from bayeslab.ui.workspace import Workspace
-from bayeslab.views.race import course_chart, race_table, race_view
+from bayeslab.views.charts.race import course_chart, race_table
+from bayeslab.views.graphs.race import race_view
 
 
 def race(workspace: Workspace) -> None:

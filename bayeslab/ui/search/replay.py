@@ -11,8 +11,8 @@ from bayeslab.structure.events import Tested
 from bayeslab.ui import component
 from bayeslab.ui.text import plain
 from bayeslab.ui.workspace import Workspace
-from bayeslab.views import reasons
-from bayeslab.views.replay import confidence_view, replay_view
+from bayeslab.views.graphs.replay import confidence_view, replay_view
+from bayeslab.views.text import edges as reasons
 
 _MAX_ROWS_OF_COUNTS = 5000
 

@@ -3,14 +3,14 @@
 import streamlit as st
 
 import bayeslab as bl
-from bayeslab.data.files import Source
-from bayeslab.evaluation.truth import sampled_dataset
 from bayeslab.samples import samples
+from bayeslab.structure.diagnostics.truth import sampled_dataset
+from bayeslab.tables.files import Source
 from bayeslab.ui import component
 from bayeslab.ui.search.controls import alpha_slider
 from bayeslab.ui.widgets import bound, upload
 from bayeslab.ui.workspace import Workspace
-from bayeslab.views.truth import truth_view
+from bayeslab.views.graphs.truth import truth_view
 
 _ROWS = [50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000]
 

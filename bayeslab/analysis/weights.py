@@ -1,0 +1,88 @@
+"""How much each finding counts for a target, to the network and to naive Bayes."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from bayeslab.classifiers.naive_networks import naive_bayes_for
+from bayeslab.data.dataset import Dataset
+from bayeslab.inference.evidence import Evidence, Given, Likelihoods
+from bayeslab.inference.exact import elimination
+from bayeslab.model.network import Network
+
+_NOTICEABLE = 0.15  # in log-odds: about four points, at even odds
+_NEAR_CERTAIN = 1e-9
+
+Pattern = Literal["same", "counted twice", "only together", "reversed", "not a cause"]
+
+
+@dataclass(frozen=True)
+class FindingWeight:
+    """The change in the natural log-odds of the target's state when this finding alone is left out.
+
+    ``pattern`` says how the two weights differ, and ``partner`` is the other finding most to blame.
+    Odds are held within a billion to one, so that a finding that settles the matter has a number.
+    """
+
+    name: str
+    network: float
+    naive_bayes: float
+    pattern: Pattern
+    partner: str | None = None
+
+
+def finding_weights(
+    network: Network,
+    target: str,
+    state: object,
+    given: Given = None,
+    *,
+    likelihood: Likelihoods = None,
+    do: Given = None,
+    data: Dataset | None = None,
+) -> list[FindingWeight]:
+    """The weightiest first. ``data`` is as in ``compare_posteriors``."""
+    evidence = Evidence.on(network, given, likelihood, do)
+    position = network.node(target, "target").variable.index(state)
+    evidence = evidence.without([target])
+    naive = naive_bayes_for(evidence.as_seen(), target, data)
+    names = naive.observed
+
+    def log_odds(known: Evidence, only: Collection[str]) -> float:
+        rest = known.without(set(names) - set(only), interventions_too=True)
+        chance = np.clip(
+            elimination.posterior(rest, [target])[position], _NEAR_CERTAIN, 1 - _NEAR_CERTAIN
+        )
+        return float(np.log(chance / (1 - chance)))
+
+    def weight(known: Evidence, name: str, beside: Collection[str]) -> float:
+        return log_odds(known, {*beside, name}) - log_odds(known, set(beside) - {name})
+
+    weights = []
+    for name in names:
+        own, alone = weight(evidence, name, names), weight(evidence, name, ())
+        naive_weight = weight(naive, name, ())  # to naive Bayes the other findings never matter
+        pattern = _pattern(own, alone, naive_weight, name in evidence.interventions)
+        partner = None
+        if pattern not in ("same", "not a cause"):
+            misses = {
+                other: abs(weight(evidence, name, [other]) - own)
+                for other in names
+                if other != name
+            }
+            partner = min(misses, key=misses.__getitem__)
+        weights.append(FindingWeight(name, own, naive_weight, pattern, partner))
+    return sorted(weights, key=lambda w: -max(abs(w.network), abs(w.naive_bayes)))
+
+
+def _pattern(own: float, alone: float, naive: float, acted: bool) -> Pattern:
+    """A difference is put down to the other findings only if they change the network's own weight."""
+    if abs(own - naive) < max(_NOTICEABLE, 0.2 * abs(naive)):
+        return "same"
+    if abs(own - alone) < abs(own - naive) / 2:
+        return "not a cause" if acted else "same"
+    if own * naive < 0 and min(abs(own), abs(naive)) > _NOTICEABLE:
+        return "reversed"
+    return "counted twice" if abs(own) < abs(naive) else "only together"

@@ -1,0 +1,1 @@
+"""Score classifiers on rows that they have not seen."""

@@ -1,1 +1,0 @@
-"""Judge searches and models: against a known truth, and against each other."""

@@ -1,0 +1,1 @@
+"""Exact answers: by variable elimination, by a junction tree, and row by row."""

@@ -1,0 +1,138 @@
+"""Variable elimination: exact answers to one-off and joint questions."""
+
+import heapq
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from bayeslab.errors import ImpossibleEvidenceError, TooLargeError
+from bayeslab.inference.evidence import Evidence
+from bayeslab.inference.exact.planning import plan, refuse_if_too_large
+from bayeslab.model.factor import Factor, Floats, log
+
+
+class Elimination(NamedTuple):
+    """One step: the factors that mention ``name`` are multiplied, and it is summed or maximised."""
+
+    name: str
+    used: tuple[Factor, ...]
+    result: Factor
+
+
+def posterior(evidence: Evidence, names: Sequence[str]) -> Floats:
+    """The joint posterior, with an axis for each name."""
+    joint = Factor.product(sum_out_all_but(evidence, names)[0], first=names)
+    if joint.logs.max() == -math.inf:
+        raise impossible(evidence)
+    return joint.normalised()
+
+
+def log_probability(evidence: Evidence) -> float:
+    """The natural logarithm of the probability of the findings, times the likelihoods."""
+    return _total(sum_out_all_but(evidence, ())[0])
+
+
+def best_states(evidence: Evidence, names: Sequence[str]) -> Iterator[tuple[dict[str, int], float]]:
+    """The possible joint states of some variables, the rest summed out, the most probable first.
+
+    Maximising them out tells the best that any partial choice can still reach, so a best-first
+    search takes no wrong turn, and never lists the whole joint.
+    """
+    factors = _factors(evidence, names)
+    others, asked = _order(evidence, factors, names)
+    factors, _ = _eliminate(factors, others, Factor.sum_out)
+    log_evidence = _total(_eliminate(factors, asked, Factor.sum_out)[0])
+    if log_evidence == -math.inf:
+        raise impossible(evidence)
+    peak, steps = _eliminate(factors, asked, Factor.max_out)
+    steps.reverse()
+    queue: list[tuple[float, int, tuple[int, ...]]] = [(0.0, 0, ())]
+    while queue:
+        loss, _, chosen = heapq.heappop(queue)
+        states = {step.name: state for step, state in zip(steps, chosen, strict=False)}
+        if len(chosen) == len(steps):
+            yield states, min(1.0, math.exp(_total(peak) - loss - log_evidence))
+            continue
+        options = Factor.product(
+            [factor.observe(states) for factor in steps[len(chosen)].used]
+        ).logs
+        for state in np.flatnonzero(options > -math.inf).tolist():
+            further = loss + float(options.max() - options[state])
+            heapq.heappush(queue, (further, -len(chosen), (*chosen, state)))  # ties: deepest first
+
+
+def sum_out_all_but(
+    evidence: Evidence, names: Sequence[str]
+) -> tuple[list[Factor], list[Elimination]]:
+    """The factors that are left, and the steps."""
+    factors = _factors(evidence, names)
+    joint = Factor(tuple(names), np.zeros(()))  # so that the plan prices their product too
+    return _eliminate(factors, _order(evidence, [*factors, joint], names)[0], Factor.sum_out)
+
+
+def impossible(evidence: Evidence) -> ImpossibleEvidenceError:
+    """The error for evidence of probability zero. It names a part from which none can be spared."""
+    for name in evidence.observed:
+        rest = evidence.without([name])
+        try:
+            if log_probability(rest) == -math.inf:
+                evidence = rest
+        except TooLargeError:
+            continue
+    clash = {name: evidence.describe(name) for name in evidence.observed}
+    findings = " and ".join(f"{name} = {state}" for name, state in clash.items())
+    after = ", after the interventions" if evidence.interventions else ""
+    fault, remedy = (
+        ("cannot hold together", "one of them") if len(clash) > 1 else ("cannot hold", "it")
+    )
+    return ImpossibleEvidenceError(
+        f"Impossible evidence: {findings} {fault} in this network{after}. Clear or change {remedy}.",
+        clash,
+    )
+
+
+def _factors(evidence: Evidence, asked: Sequence[str]) -> list[Factor]:
+    """The tables that matter. One that is no ancestor of anything asked or seen sums to one."""
+    network = evidence.acted_on
+    cut = {name: state for name, state in evidence.findings.items() if name not in asked}
+    nodes = [network.nodes[name] for name in network.ancestors([*asked, *evidence.observed])]
+    factors = [Factor(node.family, log(node.table)) for node in nodes]
+    weighted = [name for name in evidence.observed if name in evidence.likelihoods or name in asked]
+    factors += [Factor((name,), log(evidence.weights(name))) for name in weighted]
+    return [factor.observe(cut) for factor in factors]
+
+
+def _order(
+    evidence: Evidence, factors: Sequence[Factor], asked: Sequence[str]
+) -> tuple[list[str], list[str]]:
+    sizes = {name: node.variable.size for name, node in evidence.network.nodes.items()}
+    steps = plan([factor.names for factor in factors], sizes, last=set(asked))
+    refuse_if_too_large(steps)
+    names = [step.name for step in steps]
+    return names[: len(names) - len(asked)], names[len(names) - len(asked) :]
+
+
+def _eliminate(
+    factors: Iterable[Factor], order: Sequence[str], remove: Callable[[Factor, str], Factor]
+) -> tuple[list[Factor], list[Elimination]]:
+    """Return the factors that are left, and the steps. Each factor waits for its first variable."""
+    position = {name: i for i, name in enumerate(order)}
+    buckets: list[list[Factor]] = [[] for _ in range(len(order) + 1)]
+
+    def file(factor: Factor) -> None:
+        first = min((position[n] for n in factor.names if n in position), default=len(order))
+        buckets[first].append(factor)
+
+    for factor in factors:
+        file(factor)
+    steps = []
+    for name, used in zip(order, buckets, strict=False):
+        steps.append(Elimination(name, tuple(used), remove(Factor.product(used), name)))
+        file(steps[-1].result)
+    return buckets[-1], steps
+
+
+def _total(constants: Iterable[Factor]) -> float:
+    return float(sum(constant.logs for constant in constants))

@@ -1,0 +1,85 @@
+"""Exact inference for every row of a table at once. Each row's blanks are summed out."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from bayeslab.data.columns import BLANK, Codes
+from bayeslab.inference.exact import row_kernels
+from bayeslab.inference.exact.planning import plan
+from bayeslab.model.factor import Floats, log
+from bayeslab.model.network import Network
+from bayeslab.model.variable import Variable
+
+
+class RowPosteriors(NamedTuple):
+    """A row for each row. Where ``log_evidence`` is not finite the rest means nothing.
+
+    It is minus infinity for an impossible row, and NaN for one too large to solve.
+    """
+
+    log_evidence: Floats
+    marginals: list[Floats]  # for each target
+    best: Codes  # the most probable joint state: a column for each target
+
+
+class RowSolver:
+    """``column`` gives the codes of each variable that is not a target."""
+
+    def __init__(
+        self,
+        network: Network,
+        targets: Sequence[str],
+        column: Callable[[Variable], Codes],
+        n_rows: int,
+    ) -> None:
+        nodes, blank = network.nodes, np.full(n_rows, BLANK, np.uint8)
+        columns = {n: blank if n in targets else column(node.variable) for n, node in nodes.items()}
+        hidden = {name for name, codes in columns.items() if codes.max(initial=0) == BLANK}
+        sizes = {name: node.variable.size for name, node in nodes.items()}
+        scopes = {frozenset(hidden.intersection(node.family)) for node in nodes.values()}
+        order = [name for name in nodes if name not in hidden]
+        order += [step.name for step in plan(list(scopes), sizes, last=set(targets))]
+
+        number = {name: i for i, name in enumerate(order)}
+        self._nodes = ordered = [nodes[name] for name in order]
+        self._tables = row_kernels.Tables(
+            sizes=np.array([sizes[name] for name in order]),
+            children_first=np.array([number[name] for name in reversed(network.order)]),
+            family_starts=np.cumsum([0, *(len(node.family) for node in ordered)]),
+            members=np.array([number[name] for node in ordered for name in node.family]),
+            table_starts=np.cumsum([0, *(node.table.size for node in ordered)]),
+            logs=log(np.concatenate([node.table.ravel() for node in ordered])),
+            first_target=len(order) - len(targets),
+        )
+        self._rows = np.ascontiguousarray(np.array([columns[name] for name in order]).T)
+        self._places = [number[name] - self._tables.first_target for name in targets]
+
+    def posteriors(self) -> RowPosteriors:
+        """Rows that are alike are solved once."""
+        whole_rows = self._rows.view(f"V{self._rows.shape[1]}").ravel()
+        _, firsts, alike = np.unique(whole_rows, return_index=True, return_inverse=True)
+        evidence, marginals, best = self._solve(self._rows[firsts], np.zeros(0))
+        return RowPosteriors(evidence[alike], [own[alike] for own in marginals], best[alike])
+
+    def chances(self, rows: np.ndarray, candidates: Codes) -> Floats:
+        """For some rows, the posterior of candidates that have the axes (row, candidate, target)."""
+        ordered = np.ascontiguousarray(candidates[..., np.argsort(self._places)])
+        work = row_kernels.buckets_for(len(self._nodes))
+        return row_kernels.chances(self._tables, work, self._rows[rows], ordered)
+
+    def expected_counts(self) -> tuple[dict[str, Floats], Floats]:
+        """Each family's counts, with the blanks shared out by posterior; and each row's evidence."""
+        counts = np.zeros_like(self._tables.logs)
+        log_evidence = self._solve(self._rows, counts).log_evidence
+        parts = zip(self._nodes, np.split(counts, self._tables.table_starts[1:-1]), strict=True)
+        return {node.name: part.reshape(node.table.shape) for node, part in parts}, log_evidence
+
+    def _solve(self, rows: Codes, counts: Floats) -> RowPosteriors:
+        sizes, n_rows = self._tables.sizes[self._tables.first_target :], len(rows)
+        marginals, best = np.zeros((n_rows, sizes.sum())), np.zeros((n_rows, len(sizes)), np.uint8)
+        work = row_kernels.buckets_for(len(self._nodes))
+        evidence = row_kernels.posteriors(self._tables, work, rows, marginals, best, counts)
+        parts = np.split(marginals, sizes.cumsum()[:-1], axis=1)
+        return RowPosteriors(evidence, [parts[i] for i in self._places], best[:, self._places])

@@ -1,0 +1,1 @@
+"""The searches that remove an edge when a test finds its ends independent."""

@@ -1,0 +1,1 @@
+"""The searches that look for the graph with the best score."""

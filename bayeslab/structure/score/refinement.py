@@ -1,0 +1,103 @@
+"""The score search as a chapter of a trace: on its own, or to refine what the tests found."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayeslab.data.dataset import Dataset
+from bayeslab.model.graph import Graph, pair, parents_first
+from bayeslab.progress import Progress
+from bayeslab.structure.constraint.skeleton import Limits
+from bayeslab.structure.events import Halted, Loosened, Names, Narrowed, Rewired
+from bayeslab.structure.knowledge import Knowledge
+from bayeslab.structure.orientation import complete, equivalence_class
+from bayeslab.structure.score.imputation import impute
+from bayeslab.structure.score.order_search import Improvement, OrderSearch
+from bayeslab.structure.score.scores import SCORES, Score
+from bayeslab.structure.trace import Log
+
+# A longer table is explored on so many of its rows; only the last climb counts them all.
+_ROWS_TO_EXPLORE = 20_000
+
+
+@dataclass
+class Rescorer:
+    """Rewires graphs by score, and tells ``events`` of each gain."""
+
+    data: Dataset
+    score: str
+    knowledge: Knowledge
+    limits: Limits
+    seed: int
+    events: Log
+    stopped: bool = False
+
+    def refine(self, graph: Graph, nodes: Iterable[str], targets: Names) -> Graph:
+        """The best graph over these nodes, cut down to the targets' blanket if there are targets.
+
+        After a cut the search runs again, since paths through the lost nodes now need arcs.
+        """
+        among = set(nodes)
+        while True:
+            graph = self.rewire(self._narrow(graph, among))
+            needed = {*targets, *graph.blanket(targets), *self.knowledge.required_nodes}
+            if not targets or needed >= among or self.stopped:
+                break
+            among &= needed
+        return self.loosen(self._narrow(graph, needed & among) if targets else graph)
+
+    def rewire(self, graph: Graph) -> Graph:
+        """The best graph found over the same nodes, with every edge directed."""
+        data = self.data.select(graph.nodes)
+        if data.has_blanks:
+            # Random filling blurs what a column screens off, so fill again from a first graph.
+            rough = impute(data, Graph(graph.nodes), self.seed)
+            first = self._search(rough, graph, shake=False, events=[])
+            data = impute(data, first, self.seed)
+        return self._search(data, graph, shake=True, events=self.events)
+
+    def loosen(self, dag: Graph) -> Graph:
+        pattern = equivalence_class(dag, self.knowledge)
+        if turnable := dag.arcs - pattern.arcs:
+            self.events.append(Loosened(tuple(sorted(turnable))))
+        return pattern
+
+    def _narrow(self, graph: Graph, nodes: set[str]) -> Graph:
+        if nodes == set(graph.nodes):
+            return graph
+        self.events.append(Narrowed(tuple(sorted(nodes))))
+        part = graph.subgraph(nodes)
+        return Graph(tuple(sorted(nodes)), part.arcs, part.undirected)
+
+    def _search(self, data: Dataset, graph: Graph, shake: bool, events: Log) -> Graph:
+        start, likely = complete(graph), None
+        if data.n_rows > 2 * _ROWS_TO_EXPLORE:
+            rows = np.random.default_rng(self.seed).choice(
+                data.n_rows, _ROWS_TO_EXPLORE, replace=False
+            )
+            start = self._search(data.with_codes(data.codes[:, rows]), graph, shake, events=[])
+            shake, likely = False, start.skeleton | graph.skeleton
+        score = Score(data, SCORES[self.score])
+        order = parents_first(graph.nodes, start.arcs)
+        search = OrderSearch(score, self.knowledge, order, self.seed, likely)
+        for step in search.improvements(shake):
+            if step and (step.arcs != graph.arcs or graph.undirected):
+                events.append(_difference(graph, step))
+                graph = Graph(graph.nodes, frozenset(step.arcs))
+            report = self.limits.on_progress
+            if not self.stopped and report and report(Progress("Scoring graphs", score.n_computed)):
+                self.stopped = True
+                self.events.append(Halted("stopped"))
+            if self.stopped:
+                break
+        return graph
+
+
+def _difference(graph: Graph, step: Improvement) -> Rewired:
+    joined = {pair(*arc) for arc in step.arcs}
+    old = {*graph.arcs, *((min(edge), max(edge)) for edge in graph.undirected)}
+    dropped = (arc for arc in old if pair(*arc) not in joined)
+    return Rewired(
+        step.moved, tuple(sorted(step.arcs - graph.arcs)), tuple(sorted(dropped)), step.score
+    )

@@ -1,0 +1,122 @@
+"""Scores of a variable given its parents, and the greedy choice of parents, all cached.
+
+Sets of variables are bit masks over their positions, which makes them quick keys.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from bayeslab.data.dataset import Dataset
+from bayeslab.structure.kernels.statistics import N_LOG_N, family_scores
+
+
+class ScoreRule(NamedTuple):
+    """BDeu with an equivalent sample of ``prior_size``; or BIC, the description length negated.
+
+    If it ``is_sparse``, each arc has prior odds of one to the number of variables.
+    """
+
+    prior_size: float | None
+    is_sparse: bool
+
+
+SCORES = {
+    "bdeu": ScoreRule(1.0, True),
+    "bic": ScoreRule(None, False),
+    "mdl": ScoreRule(None, False),
+}
+_MAX_CELLS = 20_000
+_MAX_PARENTS = 10
+_TIE = 1e-6  # equivalent graphs score the same but for rounding
+
+Choice = tuple[float, int]  # a score, and the parents that reach it
+
+
+def members(mask: int) -> Iterator[int]:
+    while mask:
+        lowest = mask & -mask
+        yield lowest.bit_length() - 1
+        mask ^= lowest
+
+
+class Score:
+    """The data must have no blanks: a parent with blanks would win by shrinking the sample."""
+
+    def __init__(self, data: Dataset, rule: ScoreRule) -> None:
+        self.names = list(data.variables)
+        self.n_computed = 0
+        self._data, self._prior_size = data, rule.prior_size or 0.0
+        self._arc_cost = math.log(len(self.names)) * rule.is_sparse
+        self._crosstabs = data.counter()
+        self._sizes = list(data.sizes.values())
+        self._known: list[dict[int, float]] = [{} for _ in self.names]
+
+    def of(self, child: int, parents: int) -> float:
+        if parents not in self._known[child]:
+            counts = self._data.counts([self.names[i] for i in (*members(parents), child)])
+            tables = counts.astype(np.int32).reshape(1, -1, counts.shape[-1], 1)
+            self._known[child][parents] = self._scores(tables, [1], parents.bit_count())[0]
+        return self._known[child][parents]
+
+    def with_one_more(self, child: int, parents: int, candidates: int) -> list[Choice]:
+        """The score with each candidate added in turn, for those whose table is not too large."""
+        known, given = self._known[child], list(members(parents))
+        if len(given) >= _MAX_PARENTS:
+            return []
+        room = _MAX_CELLS // math.prod(self._sizes[i] for i in (*given, child))
+        added = [i for i in members(candidates & ~parents) if self._sizes[i] <= room]
+        if fresh := [i for i in added if parents | 1 << i not in known]:
+            names = self.names
+            tables = self._crosstabs(
+                names[child], [names[i] for i in fresh], [names[i] for i in given]
+            )
+            scores = self._scores(tables, [self._sizes[i] for i in fresh], len(given) + 1)
+            known.update(zip([parents | 1 << i for i in fresh], scores, strict=True))
+        return [(known[parents | 1 << i], parents | 1 << i) for i in added]
+
+    def _scores(self, tables: np.ndarray, sizes: list[int], n_parents: int) -> list[float]:
+        self.n_computed += len(sizes)
+        scores = family_scores(tables, np.array(sizes, np.int64), self._prior_size, N_LOG_N)
+        return (scores - n_parents * self._arc_cost).tolist()
+
+
+class ParentChooser:
+    """One variable's best parents among those before it in an order: grow greedily, then shrink."""
+
+    def __init__(self, score: Score, child: int, candidates: int, required: int) -> None:
+        self.candidates, self.required = candidates | required, required
+        self._score, self._child = score, child
+        self._chosen: dict[int, Choice] = {}
+        self._growths: dict[int, list[int]] = {}
+        self._shrunk: dict[int, Choice] = {}
+
+    def best(self, earlier: int) -> Choice:
+        allowed = earlier & self.candidates
+        if allowed not in self._chosen:
+            parents = self.required
+            while more := next((p for p in self._gains(parents) if not p & ~allowed), 0):
+                parents = more
+            self._chosen[allowed] = self._shrink(parents)
+        return self._chosen[allowed]
+
+    def _gains(self, parents: int) -> list[int]:
+        """The sets of one more parent that score higher, the best first."""
+        if parents not in self._growths:
+            now = self._score.of(self._child, parents)
+            options = self._score.with_one_more(self._child, parents, self.candidates)
+            better = sorted((option for option in options if option[0] > now + _TIE), reverse=True)
+            self._growths[parents] = [grown for _, grown in better]
+        return self._growths[parents]
+
+    def _shrink(self, parents: int) -> Choice:
+        if parents not in self._shrunk:
+            now = self._score.of(self._child, parents)
+            smaller = [parents ^ 1 << i for i in members(parents & ~self.required)]
+            score, fewer = max(
+                ((self._score.of(self._child, s), s) for s in smaller), default=(now, 0)
+            )
+            self._shrunk[parents] = self._shrink(fewer) if score > now + _TIE else (now, parents)
+        return self._shrunk[parents]

@@ -1,0 +1,1 @@
+"""Users' files as DataFrames, and what to tell about them."""

@@ -1,0 +1,87 @@
+"""Tables that are not text: workbooks and Parquet."""
+
+import io
+import json
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+
+from bayeslab.errors import BayesLabError, suggestion
+from bayeslab.tables.files import MAX_STREAMED_BYTES, File, check_size
+from bayeslab.tables.reading.cells import Cells, Written, check_table_size
+from bayeslab.tables.reading.outline import distinct_headings
+
+WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+PARQUET = b"PAR1\x15"
+_PATIENCE = 120  # seconds
+
+
+def read_sheet(file: File, wanted: str | None, decimal: str) -> tuple[list[str], str, File]:
+    """The names of the sheets; the one wanted, or the largest; and that sheet as CSV."""
+    content = file.whole()
+    script = Path(__file__).with_name("workbook_process.py")
+    try:
+        if content.startswith(b"PK"):
+            parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
+            check_size(file.name, len(content), sum(part.file_size for part in parts))
+        command = [sys.executable, "-P", str(script), str(wanted or ""), decimal]
+        done = subprocess.run(
+            command, input=content, capture_output=True, timeout=_PATIENCE, check=True
+        )
+    except BayesLabError:
+        raise
+    except (zipfile.BadZipFile, NotImplementedError, ValueError, subprocess.SubprocessError):
+        raise BayesLabError(
+            f"{file.name!r} cannot be read as a workbook: it is of another kind, damaged, locked by "
+            "a password, or has cells too far apart. Save the sheet as CSV."
+        ) from None
+    sheets, sheet, text = json.loads(done.stdout)
+    if wanted not in (None, sheet):
+        raise BayesLabError(f"{file.name!r} has no sheet {wanted!r}. {suggestion(wanted, sheets)}")
+    return sheets, sheet, File(file.name, text.encode())
+
+
+def read_parquet(file: File, notes: list[str]) -> list[Written]:
+    table = parquet_as_stored(file)
+    own = [name for name in table if not name.startswith("__index_level_")]
+    names = distinct_headings(own, len(own), notes)
+    return [_column(table[old].rename(name)) for name, old in zip(names, own, strict=True)]
+
+
+def parquet_as_stored(file: File) -> pd.DataFrame:
+    import pyarrow.parquet as parquet  # slow to import, and seldom needed
+
+    content = file.whole()
+    try:
+        about = parquet.read_metadata(pa.BufferReader(content))
+        check_table_size(file.name, about.num_rows, about.num_columns)
+        unpacked = sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups))
+        check_size(file.name, len(content), unpacked, MAX_STREAMED_BYTES)
+        schema = about.schema.to_arrow_schema()
+        words = [field.name for field in schema if "string" in str(field.type).partition("<")[0]]
+        table = parquet.ParquetFile(pa.BufferReader(content), read_dictionary=words).read(
+            use_threads=False
+        )
+        table.validate(full=True)
+        frame = table.to_pandas(date_as_object=False, ignore_metadata=True)
+    except BayesLabError:
+        raise
+    except (pa.ArrowException, OSError, ValueError, OverflowError, KeyError):
+        raise BayesLabError(
+            f"{file.name!r} is a damaged Parquet file. Save or copy it again."
+        ) from None
+    if frame.empty or frame.columns.has_duplicates:
+        fault = "has no rows" if frame.empty else "repeats a column's name"
+        raise BayesLabError(f"{file.name!r} {fault}. Save the table again.")
+    return frame
+
+
+def _column(values: pd.Series) -> Written:
+    if values.dtype.kind in "iufM" or getattr(values.dtype, "ordered", False):
+        return values
+    is_plain = isinstance(values.dtype, pd.CategoricalDtype)
+    return Cells.of(values if is_plain else values.map(str, na_action="ignore"))

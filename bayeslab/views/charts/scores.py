@@ -1,0 +1,96 @@
+"""A cross-validation as charts."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import altair as alt
+import pandas as pd
+
+from bayeslab.views.charts.answers import Chart
+from bayeslab.views.palette import GRAPH, MODELS
+from bayeslab.views.text.scores import METRIC_TITLES, model_name
+
+if TYPE_CHECKING:
+    from bayeslab.classifiers.validation.scoreboard import Evaluation
+
+
+def folds_chart(evaluation: "Evaluation", metric: str) -> Chart:
+    """A small mark for each fold and a dot for their mean."""
+    folds = evaluation.by_fold[metric].rename("score").reset_index()
+    is_loss = metric == "log_loss"
+    title = f"{METRIC_TITLES[metric]}: {'lower' if is_loss else 'higher'} is better"
+    base = alt.Chart(folds.assign(model=folds["model"].map(model_name))).encode(
+        y=alt.Y("model:N", title=None, sort=[model_name(m) for m in evaluation.ranking()]).axis(
+            labelLimit=150, labelFontSize=13, grid=True
+        ),
+        color=_colour(evaluation.models).legend(None),
+    )
+    axis = alt.Axis(format=".2f" if is_loss else ".0%", tickCount=6)
+    x = {"title": title, "scale": alt.Scale(zero=False, padding=10), "axis": axis}
+    return alt.layer(
+        base.mark_tick(thickness=2, size=12, opacity=0.6).encode(x=alt.X("score:Q", **x)),  # type: ignore[arg-type]
+        base.mark_circle(size=170, opacity=1).encode(x=alt.X("mean(score):Q", **x)),  # type: ignore[arg-type]
+    ).properties(height=70 + 28 * len(evaluation.models))
+
+
+def confusion_chart(confusion: pd.DataFrame) -> Chart:
+    """Each cell is shaded by its share of the row."""
+    cells = confusion.stack().rename("rows").reset_index()
+    cells["share"] = cells["rows"] / cells.groupby("true")["rows"].transform("sum").clip(lower=1)
+    base = alt.Chart(cells).encode(
+        x=alt.X("predicted:N", title="Predicted", sort=None).axis(labelAngle=0, labelLimit=90),
+        y=alt.Y("true:N", title="True", sort=None).axis(labelLimit=110),
+    )
+    shade = alt.Opacity("share:Q", legend=None).scale(domain=[0, 1], range=[0.04, 0.6])
+    return alt.layer(
+        base.mark_rect(color=GRAPH["target"]).encode(opacity=shade),
+        base.mark_text(color="currentColor", fontSize=14).encode(
+            text=alt.Text("rows:Q", format=",")
+        ),
+    ).properties(height=280)
+
+
+def roc_chart(evaluation: "Evaluation", target: str, state: str) -> Chart:
+    curves = {model: evaluation.roc(model, target, state) for model in evaluation.models}
+    return _curves(curves, ("false_alarms", "False alarms"), ("hits", "Hits"), points=False)
+
+
+def calibration_chart(evaluation: "Evaluation", target: str, state: str) -> Chart:
+    curves = {model: evaluation.calibration(model, target, state) for model in evaluation.models}
+    filled = {model: curve[curve["rows"] >= 5] for model, curve in curves.items()}
+    return _curves(
+        filled, ("said", "Probability given"), ("seen", "How often it was so"), points=True
+    )
+
+
+def _curves(
+    curves: dict[str, pd.DataFrame], x: tuple[str, str], y: tuple[str, str], points: bool
+) -> Chart:
+    rows = pd.concat(curve.assign(model=model_name(model)) for model, curve in curves.items())
+    unit, axis = alt.Scale(domain=[0, 1]), alt.Axis(format="%", tickCount=5)
+    across, up = (
+        alt.X(f"{x[0]}:Q", title=x[1], scale=unit, axis=axis),
+        alt.Y(f"{y[0]}:Q", title=y[1], scale=unit, axis=axis),
+    )
+    diagonal = alt.Chart(pd.DataFrame({x[0]: [0, 1], y[0]: [0, 1]}))
+    lines = alt.Chart(rows.assign(step=range(len(rows)))).mark_line(point=points)
+    return alt.layer(
+        diagonal.mark_line(color="currentColor", opacity=0.3, strokeDash=[4, 4]).encode(across, up),
+        lines.encode(
+            across,
+            up,
+            _colour(curves).legend(orient="bottom", columns=3, symbolType="circle"),
+            order="step:Q",
+            tooltip=[
+                "model:N",
+                alt.Tooltip("rows:Q") if points else alt.Tooltip("area:Q", format=".3f"),
+            ],
+        ),
+    ).properties(height=500)
+
+
+def _colour(models: Iterable[str]) -> alt.Color:
+    colours = {model_name(model): MODELS.get(model, GRAPH["belief"]) for model in models}
+    return alt.Color("model:N", title=None).scale(
+        domain=list(colours), range=list(colours.values())
+    )

@@ -1,0 +1,1 @@
+"""Graphs and searches, laid out for the scripts in ``web/`` to draw."""

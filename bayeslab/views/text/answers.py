@@ -1,0 +1,109 @@
+"""Why the answers differ, and what they rest on, in plain words."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+
+from bayeslab.analysis.certainty import UnseenRows
+from bayeslab.analysis.comparison import Comparison
+from bayeslab.analysis.weights import FindingWeight
+from bayeslab.errors import counted, listing
+from bayeslab.inference.estimates import Estimate
+from bayeslab.inference.queries import JointState
+from bayeslab.model.graph import Arc
+
+_PATTERNS = {
+    "counted twice": (
+        "Naive Bayes counts {name!r} twice, with {partner!r}. To it, {name!r} {naive}; given the "
+        "other findings it {network}."
+    ),
+    "only together": (
+        "{name!r} matters mainly together with {partner!r}. On its own it {naive}, which is all that "
+        "naive Bayes sees; with the other findings it {network}."
+    ),
+    "reversed": (
+        "{partner!r} turns the meaning of {name!r} round. On its own it {naive}, as naive Bayes has "
+        "it; with the other findings it {network}."
+    ),
+    "not a cause": (
+        "Naive Bayes cannot tell doing from seeing. Seeing {name!r} {naive}; setting it {network}."
+    ),
+}
+
+
+def why_they_differ(weights: Sequence[FindingWeight]) -> Iterator[str]:
+    """A sentence for each pair of findings on which the network and naive Bayes part ways."""
+    told = set()
+    for weight in sorted(weights, key=lambda w: -abs(w.network - w.naive_bayes)):
+        story = weight.pattern, frozenset((weight.name, weight.partner))
+        if weight.pattern != "same" and story not in told:
+            told.add(story)
+            effects = {"naive": _effect(weight.naive_bayes), "network": _effect(weight.network)}
+            yield _PATTERNS[weight.pattern].format(
+                name=weight.name, partner=weight.partner, **effects
+            )
+    if not told:
+        yield (
+            "No finding here overlaps another or depends on one. What gap remains comes from how the "
+            "two models were fitted."
+        )
+
+
+def chart_caption(comparison: Comparison, credible: bool, acted: bool, chance: float | None) -> str:
+    """What the comparison chart cannot say itself. ``chance`` is that of the evidence."""
+    parts = []
+    if comparison.matching_rows:
+        rows = max(comparison.matching_rows.values())
+        parts.append(f"{counted(rows, 'matching row')} in the table.")
+    if chance is not None:
+        parts.append(f"The network gives this evidence a probability of {chance:.2g}.")
+    exact = "; on Exact, from the counts behind the tables" * credible
+    parts.append(f"Whiskers are 95% intervals: on a sampler, from its chance draws{exact}.")
+    return " ".join(parts + ["Naive Bayes and the table can only see, not do."] * acted)
+
+
+def sampler_summary(name: str, answer: Estimate, state: str) -> str:
+    return (
+        f"{name}: {answer.posterior[state]:.1%}, standard error {answer.standard_error[state]:.1%}, "
+        f"worth {answer.effective_size:,.0f} samples"
+    )
+
+
+def best_combination(joint: JointState, own_best: Mapping[str, str]) -> str:
+    text = f"The most probable combination ({joint.probability:.1%}) is {_states(joint.states)}."
+    differing = {name: state for name, state in own_best.items() if joint.states[name] != state}
+    if differing:
+        return f"{text} That is not each target's own best: on its own, {_states(differing)}."
+    return text
+
+
+def leaning(rows: UnseenRows) -> str:
+    return (
+        f"This answer leans on rows never seen. The table of {rows.variable!r} has no case of "
+        f"{_states(rows.likeliest)}; such rows have {rows.share:.0%} of the weight here, and are a guess."
+    )
+
+
+def causal_caveat(undecided: Sequence[Arc]) -> str:
+    text = (
+        "do() takes this learned network's arcs for causes, and assumes that no common cause is hidden "
+        "or left out. The data cannot show either."
+    )
+    arcs = listing(f"{parent} → {child}" for parent, child in undecided)
+    return (
+        f"{text} It also rests on {arcs}, a direction that the data did not decide."
+        if arcs
+        else text
+    )
+
+
+def _effect(log_odds: float) -> str:
+    factor = math.exp(abs(log_odds))
+    if factor < 1.05:
+        return "leaves the odds as they are"
+    if factor > 1e6:
+        return "settles the matter"
+    return f"{'multiplies' if log_odds > 0 else 'divides'} the odds by {factor:,.{1 if factor < 10 else 0}f}"
+
+
+def _states(states: Mapping[str, str]) -> str:
+    return ", ".join(f"{name} = {state}" for name, state in states.items())

@@ -1,0 +1,129 @@
+"""What each event of a search means, in plain words.
+
+A sentence is a template. Names are filled in last, by whoever shows it, and so stay text:
+``{x}`` and ``{y}`` are the pair, ``{given}`` a set of others, and ``{figure}`` a number.
+"""
+
+from typing import NamedTuple
+
+from bayeslab.errors import counted, listing
+from bayeslab.structure import events as ev
+from bayeslab.structure.events import Event, Names, Verdict
+
+
+class Sentence(NamedTuple):
+    template: str
+    x: str | None = None
+    y: str | None = None
+    given: Names = ()
+    figure: str = ""
+
+    def __str__(self) -> str:
+        names = {"x": repr(self.x), "y": repr(self.y), "given": listing(self.given)}
+        return self.template.format(figure=self.figure, **names)
+
+
+_CHAPTERS = {
+    "target": "Search from the target {x}: any column might be its neighbour.",
+    "neighbour": "Search from {x}, a neighbour of a target: an edge must survive from both ends.",
+    "spouse": "Search from the spouse {x}, to confirm the edges at the rim.",
+    "order": "Test every edge that is left, given {figure}.",
+    "colliders": "Look for colliders, A → B ← C. They reveal spouses: a child's other parents.",
+    "orientation": "Now give the edges their directions.",
+    "score": "Start without edges, and look for the graph that describes the data best.",
+    "refinement": "Tests judge one edge at a time. Now refine the graph as a whole, by its score.",
+}
+_TESTS = {
+    (Verdict.INDEPENDENT, False): "{y} says nothing about {x} ({figure})",
+    (
+        Verdict.INDEPENDENT,
+        True,
+    ): "Once you know {given}, {y} says nothing more about {x} ({figure})",
+    (Verdict.DEPENDENT, False): "{y} says something about {x} ({figure})",
+    (Verdict.DEPENDENT, True): "Even knowing {given}, {y} says something about {x} ({figure})",
+    (Verdict.TOO_FEW_ROWS, False): "There are too few rows to test {x} against {y}",
+    (Verdict.TOO_FEW_ROWS, True): "There are too few rows to test {x} against {y} given {given}",
+    (
+        Verdict.NO_FREEDOM,
+        True,
+    ): "Given {given}, {x} or {y} never varies, so there is nothing to test",
+}
+_REMOVALS = {
+    "test": "The edge between {x} and {y} goes.",
+    "knowledge": "Your prior knowledge rules out an edge between {x} and {y}.",
+    "never admitted": "The list of {x} is too long to test {y} against, so their edge goes.",
+}
+_HALTS = {
+    "rows": "There are too few rows to test {x} given {figure}, so its remaining edges stay.",
+    "max_order": "The cap forbids testing {x} given {figure}, so its remaining edges stay.",
+    "hub": "{x} has too many candidates to test given {figure}, so its remaining edges stay.",
+    "max_tests": "The cap on tests is reached. The edges not yet removed stay.",
+    "stopped": "The search was stopped here. The edges not yet removed stay.",
+}
+_RULES = {
+    "knowledge": "{x} → {y}, since your prior knowledge allows no other direction.",
+    "collider": "{x} → {y}: both {x} and {given} point into {y}, which makes it a collider.",
+    "no new collider": "{x} → {y}: the other way would make a collider with {given}, which the tests deny.",
+    "no cycle": "{x} → {y}: the other way would close a cycle through {given}.",
+    "meek 3": "{x} → {y}: the other way would force a cycle, or a new collider of {given}.",
+    "meek 4": "{x} → {y}: the other way would force a cycle or a new collider, by way of {given}.",
+}
+
+
+def narrate(event: Event) -> Sentence:
+    match event:
+        case ev.Chapter(kind, node, order):
+            return Sentence(_CHAPTERS[kind], node, figure=_others(order or 0))
+        case ev.Opened(node):
+            return Sentence(
+                "{x} has {figure} more edges to test.", node, figure=f"{len(event.others):,}"
+            )
+        case ev.Tested():
+            return narrate_test(event, ".")
+        case ev.Reused(node, tests):
+            return Sentence(
+                "From {x}, {figure} tests were known already.", node, figure=f"{tests:,}"
+            )
+        case ev.Admitted(x, y):
+            return Sentence("Of the rest, {y} says most about {x}, so it joins the list.", x, y)
+        case ev.Removed(x, y, cause=cause):
+            return Sentence(_REMOVALS[cause], x, y)
+        case ev.Halted(reason, node, order):
+            return Sentence(_HALTS[reason], node, figure=_others(order or 0))
+        case ev.Collider(a, middle, b):
+            text = "{x} and {y} can be separated, but not with {given} known: both point into it."
+            return Sentence(text, a, b, (middle,))
+        case ev.Narrowed(nodes):
+            return Sentence(
+                "Go on with the {figure} columns that may matter.", figure=f"{len(nodes):,}"
+            )
+        case ev.Oriented(parent, child, rule, because):
+            return Sentence(_RULES[rule], parent, child, because)
+        case ev.Clashed(x, y):
+            text = "The tests point both ways between {x} and {y}, which hints at a hidden cause."
+            return Sentence(text, x, y)
+        case ev.Rewired(node, added, dropped, score):
+            change = f"{counted(len(added), 'arc')} drawn or turned, {len(dropped)} dropped"
+            if 0 < len(dropped) <= 3:
+                change += f" for too little gain ({', '.join(map(' – '.join, dropped))})"
+            how = "Moving {x} in the order" if node else "Choosing parents afresh"
+            return Sentence(
+                how + " gives {figure}.", node, figure=f"a score of {score:,.1f}: {change}"
+            )
+        case ev.Loosened(arcs):
+            text = "Turning {figure} would not change the score, so the direction stays open."
+            return Sentence(text, figure=counted(len(arcs), "arc"))
+
+
+def narrate_test(test: ev.Tested, ending: str) -> Sentence:
+    if test.rows:
+        figure = "p < 0.0001" if test.p_value < 0.0001 else f"p = {test.p_value:.2g}"
+    else:
+        figure = "d-separated" if test.verdict is Verdict.INDEPENDENT else "d-connected"
+    return Sentence(
+        _TESTS[test.verdict, bool(test.given)] + ending, test.x, test.y, test.given, figure
+    )
+
+
+def _others(order: int) -> str:
+    return counted(order, "other column") if order else "nothing else"

@@ -1,0 +1,74 @@
+"""A cross-validation as words and tables."""
+
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from bayeslab.classifiers.names import MODEL_NAMES
+
+if TYPE_CHECKING:
+    from bayeslab.classifiers.validation.scoreboard import Evaluation
+
+
+METRIC_TITLES = {
+    "exact_match": "Exact match",
+    "accuracy": "Accuracy",
+    "log_loss": "Log-loss",
+    "brier": "Brier score",
+}
+
+
+def verdicts(evaluation: "Evaluation") -> list[str]:
+    """Who leads, in predictions and in probabilities, and which of the gaps could be noise."""
+    scores, rivals = evaluation.scores, [m for m in evaluation.models if m != "majority"]
+    told = []
+    for metric, praise in (
+        ("exact_match", "gets the most rows wholly right ({:.1%})"),
+        ("log_loss", "gives the best probabilities (log-loss {:.3f})"),
+    ):
+        best, *rest = evaluation.ranking(metric)
+        close = [model for model in rest if not evaluation.beats(best, model, metric)]
+        words = f"{model_name(best)} {praise.format(scores.loc[best, metric])}."
+        if close:
+            words += f" Its lead over {_names(close)} is within noise."
+        elif rest:
+            words += " Its lead over every other model is beyond noise."
+        if rivals and not any(evaluation.beats(model, "majority", metric) for model in rivals):
+            words += " Nothing beats the majority guess beyond noise."
+        told.append(words)
+    return told
+
+
+def score_table(evaluation: "Evaluation") -> pd.DataFrame:
+    """The best first, each figure with its standard deviation over the folds."""
+    scores, spread = (t.loc[evaluation.ranking()] for t in (evaluation.scores, evaluation.spread))
+    table = {"Model": [model_name(model) for model in scores.index]}
+    for metric, title in METRIC_TITLES.items():
+        style = ".1%" if metric in ("exact_match", "accuracy") else ".3f"
+        pairs = zip(scores[metric], spread[metric], strict=True)
+        table[title] = [f"{mean:{style}} ± {deviation:{style}}" for mean, deviation in pairs]
+    for column, style in (("features", ",.0f"), ("parameters", ",.0f"), ("seconds", ".2f")):
+        table[column.capitalize()] = ["" if pd.isna(x) else f"{x:{style}}" for x in scores[column]]
+    return pd.DataFrame(table)
+
+
+def accuracy_table(evaluation: "Evaluation", target: str) -> pd.DataFrame:
+    own = evaluation.by_target.xs(target, level="target").groupby("model", sort=False)
+    mean, spread = own.mean(), own.std()
+    pairs = zip(mean["accuracy"], spread["accuracy"], strict=True)
+    return pd.DataFrame(
+        {
+            "Model": [model_name(model) for model in mean.index],
+            "Accuracy": [f"{value:.1%} ± {deviation:.1%}" for value, deviation in pairs],
+            "Log-loss": [f"{value:.3f}" for value in mean["log_loss"]],
+        }
+    )
+
+
+def model_name(model: str) -> str:
+    return MODEL_NAMES.get(model, model)
+
+
+def _names(models: list[str]) -> str:
+    *others, last = map(model_name, models)
+    return f"{', '.join(others)} and {last}" if others else last

@@ -1,0 +1,97 @@
+from playwright.sync_api import expect
+
+import bayeslab as bl
+from bayeslab.formats import native
+from tests.reference import SAMPLES
+from tests.ui.actions import choose, expect_belief, go_to, pick, press, settle, state, upload
+
+
+def explore(page, server, sample):
+    page.goto(server)
+    choose(page, sample)
+    go_to(page, "Explore")
+    return page.locator(".st-key-panel")
+
+
+def explore_file(page, server, name, content):
+    page.goto(server)
+    upload(page, name, content)
+    expect(page.get_by_text("This is a network")).to_be_visible()
+    go_to(page, "Explore")
+
+
+def test_ten_quick_clicks_all_count(page, server, alarm):
+    explore_file(page, server, "alarm.bif", (SAMPLES / "alarm.bif").read_bytes())
+    given = bl.sample(alarm, 1).iloc[0].drop("BP")[:10].to_dict()
+    expect(page.locator(".box")).to_have_count(37)
+    page.evaluate(
+        """async (buttons) => {
+            for (const button of buttons) {
+                button.click();
+                await new Promise((wait) => setTimeout(wait, 30));
+            }
+        }""",
+        [state(page, name, value).element_handle() for name, value in given.items()],
+    )
+    expect(page.locator(".boxes")).to_have_attribute("data-clicks", "10")
+    expect_belief(page, "BP", "LOW", bl.query(alarm, "BP", given)["LOW"])
+
+
+def test_every_panel_explains_the_evidence(page, server):
+    panel = explore(page, server, "nhanes")
+    page.get_by_role("button", name="Enter").click()
+    pick(page, "Variable", "age")
+    page.get_by_label("Its value").fill("70")
+    page.get_by_label("Its value").press("Enter")
+    expect(state(page, "age", "≥66")).to_have_attribute("aria-pressed", "true")
+    page.keyboard.press("Escape")
+    settle(page)
+    state(page, "hba1c", "≥6.1").click()
+    expect(panel).to_contain_text("matching rows")
+    expect(panel).to_contain_text("most probable combination")
+    for name, text in [
+        ("Why", "Naive Bayes counts 'age' twice, with 'hba1c'"),
+        ("Samplers", "Likelihood weighting: "),
+        ("Gibbs", "Gibbs: "),
+        ("Next", "Observe '"),
+        ("Node", "Its table"),
+    ]:
+        choose(page, name)
+        expect(panel).to_contain_text(text)
+    expect(page.get_by_role("group", name="asthma")).to_contain_class("dimmed")
+
+    choose(page, "Scenarios")
+    page.get_by_placeholder("Name this evidence").fill("old and high")
+    press(page, "Save")
+    choose(page, "Do")
+    state(page, "hba1c", "<5.3").click()
+    expect(panel).to_contain_text("no common cause is hidden")
+    press(page, "Open old and high")
+    expect(state(page, "hba1c", "≥6.1")).to_have_attribute("aria-pressed", "true")
+
+
+def test_the_copied_python_gives_what_is_on_screen(page, server):
+    explore(page, server, "penguins")
+    page.get_by_role("button", name="Enter").click()
+    choose(page, "A row of the table")
+    press(page, "Use this row as the evidence")
+    expect(page.locator(".box.observed").first).to_be_visible()
+    page.keyboard.press("Escape")
+    settle(page)
+    page.get_by_role("button", name="Copy as Python").click()
+    code = page.get_by_test_id("stCode")
+    expect(code).to_contain_text("given")
+    exec(code.inner_text(), results := {})
+    expect_belief(page, "sex", "male", results["beliefs"]["sex"]["male"])
+    for probability in results["comparison"].table.query("target == 'species'")["probability"]:
+        expect(page.get_by_test_id("stVegaLiteChart").first).to_contain_text(f"{probability:.1%}")
+
+
+def test_a_network_too_large_is_sampled_and_walked_by_neighbourhood(page, server):
+    network = bl.random_network(150, 560, max_states=5)
+    explore_file(page, server, "large.json", native.write(network).encode())
+    expect(page.locator(".legend")).to_contain_text("Sampled, as it is too large")
+    name = network.order[-1]
+    pick(page, "The answers are about", name)
+    expect(page.locator(".box")).to_have_count(1 + len(network.graph.blanket([name])))
+    expect(page.locator(".st-key-panel")).to_contain_text("Likelihood weighting")
