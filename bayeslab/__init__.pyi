@@ -21,7 +21,7 @@ from .classifiers.storage import save_model as save_model
 from .classifiers.validation.cross_validation import evaluate as evaluate
 from .classifiers.validation.scoreboard import Evaluation as Evaluation
 from .data.binning import Binning as Binning
-from .data.dataset import encode_table as encode_table
+from .data.encoding import encode_table as encode_table
 from .data.inspection import inspect_table as inspect_table
 from .errors import BayesLabError as BayesLabError
 from .errors import BayesLabWarning as BayesLabWarning
@@ -52,6 +52,8 @@ from .parallel import cluster as cluster
 from .parameters import fit_network as fit_network
 from .parameters import fit_tables as fit_tables
 from .progress import Progress as Progress
+from .project.project import Project as Project
+from .project.project import open_project as open_project
 from .samples import load_sample as load_sample
 from .structure import events as events
 from .structure.diagnostics.bootstrap import bootstrap as bootstrap

@@ -1,25 +1,40 @@
 """From a table to a network in one call: bin, search, refine, fit."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import permutations
-from typing import Any
 
 import pandas as pd
 
 from bayeslab.data.binning import Bins
-from bayeslab.data.dataset import Dataset, as_dataset, prepare
+from bayeslab.data.dataset import Dataset
+from bayeslab.data.encoding import encode_like, prepare
 from bayeslab.errors import TooLargeError, choose, warn
-from bayeslab.model.graph import Graph, pair
+from bayeslab.model.graph import Arc, Graph, pair
 from bayeslab.model.network import MAX_TABLE_CELLS, Network
-from bayeslab.options import DEFAULT_BINS
+from bayeslab.options import (
+    DEFAULT_ALPHA,
+    DEFAULT_BINS,
+    DEFAULT_ESTIMATOR,
+    DEFAULT_MAX_TESTS,
+    DEFAULT_MAX_TESTS_PER_NODE,
+    DEFAULT_METHOD,
+    DEFAULT_MISSING,
+    DEFAULT_SCORE,
+    DEFAULT_SEED,
+    DEFAULT_STRENGTH,
+    Estimator,
+    Method,
+    Missing,
+    ScoreName,
+)
 from bayeslab.parameters import ESTIMATORS, fit_nodes
-from bayeslab.structure.constraint.skeleton import Limits
-from bayeslab.structure.events import Halted
+from bayeslab.progress import OnProgress
 from bayeslab.structure.orientation import complete, equivalence_class
 from bayeslab.structure.result import SearchResult
 from bayeslab.structure.score.refinement import Rescorer
+from bayeslab.structure.score.rules import SCORES
 from bayeslab.structure.search import learn_structure
 
 
@@ -29,22 +44,88 @@ def learn_network(
     *,
     refine: bool = True,
     keep: Sequence[str] = (),
-    estimator: str = "shrinkage",
-    strength: float = 1.0,
+    estimator: Estimator = DEFAULT_ESTIMATOR,
+    strength: float = DEFAULT_STRENGTH,
     em: bool = False,
     bins: Bins = DEFAULT_BINS,
-    missing: str = "available",
-    **search_options: Any,
+    missing: Missing = DEFAULT_MISSING,
+    method: Method = DEFAULT_METHOD,
+    seed: int = DEFAULT_SEED,
+    alpha: float = DEFAULT_ALPHA,
+    confirm: bool = False,
+    score: ScoreName = DEFAULT_SCORE,
+    required: Iterable[Arc] = (),
+    forbidden: Iterable[Arc] = (),
+    tiers: Sequence[Sequence[str]] = (),
+    max_order: int | None = None,
+    max_tests: int | None = DEFAULT_MAX_TESTS,
+    max_tests_per_node: int | None = DEFAULT_MAX_TESTS_PER_NODE,
+    on_progress: OnProgress | None = None,
 ) -> Network:
-    """Learn the network over the targets and their blanket, or over every column.
+    """Learn the network over the targets and what tells about them, or over every column.
 
-    ``keep`` names columns to include even if the search leaves them out. ``estimator``,
-    ``strength`` and ``em`` are as in ``fit_network``, and all other options as in ``learn_structure``.
+    Parameters
+    ----------
+    table
+        The rows, raw or from ``encode_table``.
+    targets
+        The columns to predict. Without any, the whole network is learned.
+    refine
+        Follow the tests with a search by score.
+    keep
+        Columns to include even if the search leaves them out.
+    estimator, strength, em
+        How the tables are fitted, as in ``fit_network``.
+    bins, missing
+        How numbers are cut and blanks are treated, as in ``encode_table``.
+    method
+        The search. docs/structure.md describes each.
+    alpha
+        An edge goes when a test's p-value is above this.
+    required, forbidden, tiers
+        Prior knowledge: arcs that must or must not be there, and columns from earliest to latest.
+    seed, confirm, score, max_order, max_tests, max_tests_per_node, on_progress
+        As in ``learn_structure``.
+
+    Returns
+    -------
+    Network
+        Its ``left_out`` lists the columns that it does not need.
+
+    Raises
+    ------
+    BayesLabError
+        If a column or an option is unknown, or the prior knowledge contradicts itself.
+    TooLargeError
+        If the search leaves a variable with more parents than a table can hold.
+
+    Examples
+    --------
+    >>> import bayeslab as bl
+    >>> net = bl.learn_network(bl.load_sample("commute").table(), ["traffic"])
+    >>> bl.query(net, "traffic", given={"rain": "yes", "late": "yes"}).idxmax()
+    'heavy'
     """
     choose("estimator", estimator, ESTIMATORS)
     data = prepare(table, bins, missing, targets)
     data.require(keep, "column to keep")
-    search = learn_structure(data, targets, refine=refine, **search_options)
+    search = learn_structure(
+        data,
+        targets,
+        method=method,
+        alpha=alpha,
+        seed=seed,
+        confirm=confirm,
+        refine=refine,
+        score=score,
+        required=required,
+        forbidden=forbidden,
+        tiers=tiers,
+        max_order=max_order,
+        max_tests=max_tests,
+        max_tests_per_node=max_tests_per_node,
+        on_progress=on_progress,
+    )
     return fit_search(data, search, keep=keep, estimator=estimator, strength=strength, em=em)
 
 
@@ -53,15 +134,16 @@ def fit_search(
     search: SearchResult,
     *,
     keep: Sequence[str] = (),
-    estimator: str = "shrinkage",
-    strength: float = 1.0,
+    estimator: Estimator = DEFAULT_ESTIMATOR,
+    strength: float = DEFAULT_STRENGTH,
     em: bool = False,
 ) -> Network:
     """Turn a search's graph into a network: direct its open edges, add ``keep``, fit the tables.
 
-    If the search had other ``bins`` or ``missing`` than the defaults, pass ``encode_table``'s result.
+    A raw table is given the search's own states and bins. The rest is as in ``learn_network``.
     """
-    data, n_edges = as_dataset(table), len(search.graph.skeleton)
+    data = encode_like(table, search.encoding)
+    n_edges = len(search.graph.skeleton)
     data.require(search.graph.nodes, "searched variable")
     if n_edges > math.log2(MAX_TABLE_CELLS) * len(search.graph.nodes):
         raise TooLargeError(
@@ -73,10 +155,10 @@ def fit_search(
         warn(
             f"{len(untestable):,} of the edges stand only because there were too few rows to test them."
         )
-    is_stopped = any(halt.reason == "stopped" for halt in search.trace.of_type(Halted))
-    if is_stopped or not (search.complete or search.is_rescored):
+    if search.was_stopped or not (search.complete or search.is_rescored):
         warn("The search was cut short, so it may have kept edges that more tests would remove.")
-    dag, open_edges = complete(search.graph), search.undirected
+    dag = complete(search.graph)
+    open_edges = search.undirected
     if extra := set(data.require(keep, "column to keep")) - set(dag.nodes):
         dag = _bring_in(data, search, dag, extra)
         open_edges |= {e for e in equivalence_class(dag, search.knowledge).undirected if e & extra}
@@ -94,5 +176,6 @@ def _bring_in(data: Dataset, search: SearchResult, dag: Graph, extra: set[str]) 
     absent = set(permutations(dag.nodes, 2)) - dag.arcs
     known = search.knowledge
     frozen = replace(known, required=dag.arcs, forbidden=known.forbidden | absent)
-    rescorer = Rescorer(data, "bdeu", frozen, Limits(), seed=0, events=[])
+    settings = search.settings
+    rescorer = Rescorer(data, SCORES[settings.score], frozen, settings.seed, events=[])
     return rescorer.rewire(Graph(tuple(sorted({*dag.nodes, *extra})), dag.arcs))

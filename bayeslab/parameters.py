@@ -12,14 +12,23 @@ import pandas as pd
 from scipy.special import xlogy
 
 from bayeslab.data.binning import Bins
-from bayeslab.data.dataset import Dataset, as_dataset, encode_as
+from bayeslab.data.dataset import Dataset
+from bayeslab.data.encoding import as_dataset, encode_as
 from bayeslab.errors import BayesLabError, choose, warn
 from bayeslab.inference.exact.rows import RowSolver
 from bayeslab.model.factor import Floats
 from bayeslab.model.graph import Arc, as_arcs
 from bayeslab.model.network import Network, Node
 from bayeslab.model.variable import Variable
-from bayeslab.options import DEFAULT_BINS
+from bayeslab.options import (
+    DEFAULT_BINS,
+    DEFAULT_ESTIMATOR,
+    DEFAULT_MISSING,
+    DEFAULT_STRENGTH,
+    Estimator,
+    Missing,
+)
+from bayeslab.progress import Progress, report
 
 Prior = tuple[Floats, float]  # a distribution for each row, and how many rows it is worth
 
@@ -31,17 +40,48 @@ def fit_network(
     table: pd.DataFrame | Dataset,
     arcs: Iterable[Arc],
     *,
-    estimator: str = "shrinkage",
-    strength: float = 1.0,
+    estimator: Estimator = DEFAULT_ESTIMATOR,
+    strength: float = DEFAULT_STRENGTH,
     em: bool = False,
     bins: Bins = DEFAULT_BINS,
-    missing: str = "available",
+    missing: Missing = DEFAULT_MISSING,
 ) -> Network:
     """A network with these arcs over the table's usable columns.
 
-    ``estimator`` is ``"maximum_likelihood"``, ``"laplace"`` (``strength`` is added to every count),
-    ``"bdeu"`` (``strength`` is spread over the whole table) or ``"shrinkage"`` (each row leans
-    toward its estimate with fewer parents). With ``em``, rows with blanks count too.
+    Parameters
+    ----------
+    table
+        The rows, raw or from ``encode_table``.
+    arcs
+        Pairs of ``(parent, child)``.
+    estimator
+        ``"shrinkage"`` leans each row toward its estimate with fewer parents. ``"laplace"`` adds
+        ``strength`` to every count, ``"bdeu"`` spreads it over the whole table, and
+        ``"maximum_likelihood"`` adds nothing.
+    strength
+        Scales the weight of the prior.
+    em
+        Fit by expectation-maximisation, so that rows with blanks count too.
+    bins, missing
+        How numbers are cut and blanks are treated, as in ``encode_table``.
+
+    Returns
+    -------
+    Network
+
+    Raises
+    ------
+    CycleError
+        If the arcs lead back to where they start.
+    BayesLabError
+        If an arc names a column that is not there, or that was set aside.
+
+    Examples
+    --------
+    >>> import bayeslab as bl
+    >>> net = bl.fit_network(bl.load_sample("penguins").table(), [("species", "island")])
+    >>> net.cpt("island").loc["Gentoo"].idxmax()
+    'Biscoe'
     """
     data = as_dataset(table, bins, missing)
     parents: dict[str, list[str]] = {name: [] for name in data.variables}
@@ -55,39 +95,41 @@ def fit_tables(
     network: Network,
     table: pd.DataFrame,
     *,
-    estimator: str = "shrinkage",
-    strength: float = 1.0,
+    estimator: Estimator = DEFAULT_ESTIMATOR,
+    strength: float = DEFAULT_STRENGTH,
     em: bool = False,
 ) -> Network:
     """The same network, with its own states and bins, and tables fitted to the columns of its names."""
     data = encode_as(table, [node.variable for node in network.nodes.values()])
     parents = {name: node.parents for name, node in network.nodes.items()}
-    nodes = zip(
-        fit_nodes(data, parents, estimator, strength, em), network.nodes.values(), strict=True
-    )
-    drawn = [replace(new, label=old.label, position=old.position) for new, old in nodes]
+    fitted = fit_nodes(data, parents, estimator, strength, em)
+    drawn = [
+        replace(new, label=old.label, position=old.position)
+        for new, old in zip(fitted, network.nodes.values(), strict=True)
+    ]
     return Network(drawn, network.targets, network.left_out, network.chosen_arcs)
 
 
 def fit_nodes(
     data: Dataset,
     parents: Mapping[str, Sequence[str]],
-    estimator: str,
-    strength: float = 1.0,
+    estimator: Estimator,
+    strength: float = DEFAULT_STRENGTH,
     em: bool = False,
 ) -> list[Node]:
     prior_for = choose("estimator", estimator, ESTIMATORS)
     if not (isinstance(strength, int | float | np.number) and 0 <= strength < np.inf):
         raise BayesLabError(f"The prior's strength is {strength!r}. Give a number, 0 or more.")
 
-    def fitted(variable: Variable, own: Sequence[str], counts: Floats) -> Node:
+    def fitted(variable: Variable, its_parents: Sequence[str], counts: Floats) -> Node:
         belief, rows = prior_for(counts, float(strength))
-        return Node(variable, tuple(own), _blend(counts, belief, rows), counts, rows)
+        return Node(variable, tuple(its_parents), _blend(counts, belief, rows), counts, rows)
 
     nodes = []
-    for name, own in parents.items():
-        counts = data.counts([*own, name]).astype(np.float64)
-        nodes.append(fitted(data.variables[name], own, counts))
+    for name, its_parents in parents.items():
+        report(Progress("Fitting tables", len(nodes), len(parents)))
+        counts = data.counts([*its_parents, name]).astype(np.float64)
+        nodes.append(fitted(data.variables[name], its_parents, counts))
     return _by_em(data, nodes, fitted) if em and data.has_blanks else nodes
 
 
@@ -95,10 +137,12 @@ def _by_em(data: Dataset, nodes: list[Node], fitted: Callable[..., Node]) -> lis
     """Share each row's blanks out by their posterior, count, fit again, until the tables settle."""
     # EM never leaves a zero, so it starts from tables without one.
     nodes = [replace(n, table=0.99 * n.table + 0.01 / n.variable.size) for n in nodes]
-    for _ in range(_EM_ROUNDS):
+    for done in range(_EM_ROUNDS):
+        report(Progress("Fitting by EM", done))
         solver = RowSolver(Network(nodes), (), lambda v: data.column(v.name), data.n_rows)
         counts, log_evidence = solver.expected_counts()
-        earlier, nodes = nodes, [fitted(n.variable, n.parents, counts[n.name]) for n in nodes]
+        earlier = nodes
+        nodes = [fitted(n.variable, n.parents, counts[n.name]) for n in nodes]
         if max(np.abs(a.table - b.table).max() for a, b in zip(earlier, nodes, strict=True)) < 1e-5:
             break
     else:

@@ -8,7 +8,7 @@ import pandas as pd
 import bayeslab as bl
 from bayeslab.structure.diagnostics.metrics import f1
 from bayeslab.structure.diagnostics.race import floor_cost
-from bayeslab.structure.search import METHODS
+from bayeslab.structure.methods import METHODS
 from benchmarks.common import network, print_table
 
 DRAWS, ROWS, TARGETS = 20, 20_000, 3
@@ -50,7 +50,7 @@ def measure(truth_for: Callable[[int], bl.Network]) -> tuple[pd.DataFrame, pd.Da
 
 def main() -> None:
     results = [measure(case) for case in CASES.values()]
-    names = METHODS | {"floor": "The floor"}
+    names = {name: method.label for name, method in METHODS.items()} | {"floor": "The floor"}
 
     def ratio(costs: pd.DataFrame, a: str, b: str) -> str:
         return f"{costs[a].sum() / costs[b].sum():.0%} ± {100 * (costs[a] / costs[b]).std():.0f}"

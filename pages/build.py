@@ -11,7 +11,7 @@ from bayeslab.views.graphs.editor import editor_graph
 
 bench = Bench(enter())
 component.load_scripts()
-network, selected = bench.drawing.network, bench.drawing.selected
+network = bench.drawing.network
 objection, cycle = st.session_state.get("objection") or ("", ())
 
 with st.container(horizontal=True, vertical_alignment="center"):
@@ -22,7 +22,9 @@ with left:
     with st.container(key="over-the-formula"):
         graph = editor_graph(network, cycle)
         picture = component.picture(bench.workspace, "editor", None, dict)
-        component.show_with_requests(picture, {"graph": graph, "selected": selected}, bench.take)
+        component.show_with_requests(
+            picture, {"graph": graph, "selected": bench.drawing.selected}, bench.take
+        )
     if network:
         summary.formula(network)
 
@@ -30,11 +32,11 @@ with right:
     with st.container(key="floating-objection", horizontal=True, vertical_alignment="center"):
         if objection:
             st.error(plain(objection))
-            st.button("OK", on_click=st.session_state.__setitem__, args=("objection", None))
+            st.button("OK", on_click=st.session_state.update, kwargs={"objection": None})
     for remark in st.session_state.pop("remarks", ()):
         st.toast(plain(remark), duration="long")
-    if network and selected:
-        node.show(bench, network, selected)
+    if network:
+        node.show(bench, network)
         summary.score(bench, network)
     else:
         st.markdown(

@@ -3,19 +3,19 @@
 import streamlit as st
 
 from bayeslab.errors import BayesLabError
+from bayeslab.project.pages import LEARNED
 from bayeslab.ui import component
-from bayeslab.ui.choices import LEARNED
 from bayeslab.ui.explore import evidence, graph, network, panels
 from bayeslab.ui.explore.question import Question
 from bayeslab.ui.shell import enter
-from bayeslab.ui.widgets import ask_for_targets, bound
+from bayeslab.ui.widgets import ask_for_targets
 
 workspace = enter()
 component.load_scripts()
-if workspace.choices.explored == LEARNED:
+if workspace.project.pages.explore.network == LEARNED:
     ask_for_targets(workspace)
 with st.container(key="aside"):
-    question = Question(workspace, workspace.network())
+    question = Question(workspace, network.explored(workspace))
 bar = st.container(horizontal=True, vertical_alignment="center")
 left, right = st.columns([2.1, 1], gap="medium")
 
@@ -27,18 +27,13 @@ with bar:
     network.settings(question)
     network.copy_as_python(question)
 with right:
-    st.segmented_control(
-        "Panel",
-        list(panels.PANELS),
-        required=True,
-        label_visibility="collapsed",
-        width="stretch",
-        **bound(question.choices, "panel"),
-    )
+    panels.picker(question)
     with st.container(key="panel"):
+        network.tell_of_unfinished_rows(question)
         try:
             question.beliefs()
         except BayesLabError as trouble:
             evidence.trouble(question, trouble)
         else:
             panels.show(question)
+evidence.tell_of_waiting_findings(question)

@@ -15,7 +15,7 @@ from bayeslab.ui.lessons import (
     vote,
 )
 from bayeslab.ui.shell import enter
-from bayeslab.ui.widgets import bound
+from bayeslab.ui.widgets import bound, labelled
 
 MODULES = (theorem, prior, squares, description, vote, factors, naive, structure)
 LESSONS = {number: module.LESSON for number, module in enumerate(MODULES, 1)}
@@ -23,25 +23,29 @@ LESSONS = {number: module.LESSON for number, module in enumerate(MODULES, 1)}
 workspace = enter()
 component.load_scripts()
 
+page = workspace.project.pages.lessons
+
 # An address that this page did not write itself is a link that someone followed.
 address = st.query_params.to_dict()
-if address != st.session_state.get("lesson address") and address.get("lesson") in set(
-    map(str, LESSONS)
-):
-    workspace.lesson = int(address.pop("lesson"))
-    workspace.lesson_settings[workspace.lesson] = address
+is_a_link = address != st.session_state.get("lesson address")
+if is_a_link and address.get("lesson") in map(str, LESSONS):
+    page.lesson = int(address.pop("lesson"))
+    page.settings[page.lesson] = address
+if page.lesson not in LESSONS:
+    page.lesson = 1
 
 st.segmented_control(
     "Lesson",
-    list(LESSONS),
-    format_func=lambda number: f"{number} · {LESSONS[number].topic}",
+    **labelled({number: f"{number} · {lesson.topic}" for number, lesson in LESSONS.items()}),
     required=True,
     label_visibility="collapsed",
     width="stretch",
-    **bound(workspace, "lesson"),
+    **bound(workspace, "pages.lessons.lesson"),
 )
-settings = workspace.lesson_settings[workspace.lesson]
-st.session_state["lesson address"] = {**settings, "lesson": str(workspace.lesson)}
+st.session_state["lesson address"] = {
+    "lesson": str(page.lesson),
+    **page.settings.get(page.lesson, {}),
+}
 if st.query_params.to_dict() != st.session_state["lesson address"]:
-    st.query_params.from_dict({"lesson": str(workspace.lesson), **settings})
-frame.present(workspace, LESSONS[workspace.lesson], settings)
+    st.query_params.from_dict(st.session_state["lesson address"])
+frame.present(workspace, page.lesson, LESSONS[page.lesson])

@@ -3,38 +3,41 @@
 import streamlit as st
 
 from bayeslab.ui import component
+from bayeslab.ui.notices import show_refusal
 from bayeslab.ui.search import controls, race, replay, truth
 from bayeslab.ui.shell import enter
-from bayeslab.ui.widgets import ask_for_targets, bound, next_step, show_refusal, target_picker
+from bayeslab.ui.widgets import ask_for_targets, bound, labelled, target_picker
+
+VIEWS = {"replay": "Replay", "race": "Race", "truth": "Known truth"}
 
 workspace = enter()
 component.load_scripts()
 bar = st.container(horizontal=True, vertical_alignment="center")
 view = bar.segmented_control(
     "View",
-    ["Replay", "Race", "Known truth"],
+    **labelled(VIEWS),
     required=True,
     label_visibility="collapsed",
-    **bound(workspace, "search_view"),
+    **bound(workspace, "pages.search.view"),
 )
 
-if view == "Replay":
+if view == "replay":
     with bar:
         controls.method_picker(workspace)
         target_picker(workspace, label_visible=False)
         controls.settings(workspace)
         saving = st.container(width="content")
-        next_step("Explore", "explore")
+        controls.on_to_explore(workspace)
     ask_for_targets(workspace)
-    search = workspace.search()
+    search = workspace.project.search
     replay.player(workspace, search)
     with saving:
         replay.downloads(search)
-elif view == "Race":
+elif view == "race":
     with bar:
         target_picker(workspace, label_visible=False)
         controls.settings(workspace)
-        next_step("Explore", "explore")
+        controls.on_to_explore(workspace)
     ask_for_targets(workspace)
     race.race(workspace)
 else:

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from bayeslab.classifiers.naive_networks import naive_bayes_for
-from bayeslab.data.columns import BLANK
 from bayeslab.data.dataset import Dataset
+from bayeslab.data.values import BLANK
 from bayeslab.errors import BayesLabError, ImpossibleEvidenceError, choose, distinct_names
 from bayeslab.inference.estimates import Estimate
 from bayeslab.inference.evidence import Evidence, Given, Likelihoods

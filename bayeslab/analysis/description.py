@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from bayeslab.data.columns import BLANK
-from bayeslab.data.dataset import Dataset, encode_as
+from bayeslab.data.dataset import Dataset
+from bayeslab.data.encoding import encode_as
+from bayeslab.data.values import BLANK
 from bayeslab.errors import BayesLabError
 from bayeslab.model.network import Network
 from bayeslab.parameters import log_likelihood

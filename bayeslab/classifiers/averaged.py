@@ -12,20 +12,21 @@ from bayeslab.classifiers.committee import Committee
 from bayeslab.classifiers.growing import Growth
 from bayeslab.classifiers.inputs import Training
 from bayeslab.data.binning import Binning, Bins, binned, cuts_at, mdl_cuts
-from bayeslab.data.columns import Codes, encode
 from bayeslab.data.dataset import Dataset
+from bayeslab.data.values import Codes, encode
 from bayeslab.errors import whole_number
 from bayeslab.model.factor import Floats
 from bayeslab.model.network import Network
 from bayeslab.model.variable import Variable
 from bayeslab.options import DEFAULT_BINS
 from bayeslab.structure.kernels.statistics import N_LOG_N, g_squared
-from bayeslab.structure.score.scores import ScoreRule, members
+from bayeslab.structure.score.rules import BDeu
+from bayeslab.structure.score.scores import members
 
 Coded = tuple[Variable, Codes]
 
 # Averaging cancels the members' noise, so each may be bolder than a lone network.
-_SCORE = ScoreRule(prior_size=5.0, is_sparse=False)
+_SCORE = BDeu(prior_size=5.0, is_sparse=False)
 _STRENGTH = 0.5
 _FEATURES = (16, 64)  # a member has a third of the features, within these bounds
 _SUPERVISED_CUTTINGS, _RANDOM_CUTTINGS = 4, 2

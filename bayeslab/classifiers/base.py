@@ -14,7 +14,7 @@ from sklearn.utils import Tags
 from bayeslab.classifiers.committee import Committee
 from bayeslab.classifiers.inputs import Encoder, Training, as_frame, training_set
 from bayeslab.data.binning import Bins
-from bayeslab.data.dataset import check_shape
+from bayeslab.data.encoding import check_shape
 from bayeslab.errors import BayesLabError, choose, listing, warn
 from bayeslab.model.factor import Floats
 from bayeslab.model.network import Network

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
-from bayeslab.data.columns import BLANK, Codes
+from bayeslab.data.values import BLANK, Codes
 from bayeslab.errors import warn
 from bayeslab.inference.exact.rows import RowPosteriors, RowSolver
 from bayeslab.inference.queries import estimates

@@ -9,7 +9,8 @@ from bayeslab.model.graph import Graph
 from bayeslab.model.network import Network
 from bayeslab.parameters import fit_nodes
 from bayeslab.structure.score.imputation import impute
-from bayeslab.structure.score.scores import Score, ScoreRule, members
+from bayeslab.structure.score.rules import ScoreRule
+from bayeslab.structure.score.scores import Score, members
 
 _MAX_CELLS_A_STEP = 256
 

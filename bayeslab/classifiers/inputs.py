@@ -12,8 +12,10 @@ import pandas as pd
 from scipy import sparse
 
 from bayeslab.data.binning import MAX_STATES, Binning, Bins
-from bayeslab.data.columns import BLANK, Codes, encode, profile_table
-from bayeslab.data.dataset import Dataset, check_shape, tell_set_aside
+from bayeslab.data.columns import profile_table
+from bayeslab.data.dataset import Dataset
+from bayeslab.data.encoding import check_shape, tell_set_aside
+from bayeslab.data.values import BLANK, Codes, encode
 from bayeslab.errors import BayesLabError, distinct_names, listing, suggestion, warn
 from bayeslab.model.variable import Variable, state_name
 from bayeslab.options import DEFAULT_BINS

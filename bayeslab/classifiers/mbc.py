@@ -10,7 +10,8 @@ from bayeslab.data.binning import Bins
 from bayeslab.errors import choose, whole_number
 from bayeslab.model.network import Network
 from bayeslab.options import DEFAULT_BINS
-from bayeslab.structure.score.scores import SCORES, members
+from bayeslab.structure.score.rules import SCORES
+from bayeslab.structure.score.scores import members
 
 Shape = Callable[[list[int], int, int], bool]  # given each node's parents, may this arc be added?
 

@@ -15,8 +15,8 @@ from bayeslab.classifiers.base import Classifier
 from bayeslab.classifiers.committee import Committee
 from bayeslab.classifiers.inputs import Training
 from bayeslab.data.binning import Bins
-from bayeslab.data.columns import BLANK
 from bayeslab.data.dataset import Dataset
+from bayeslab.data.values import BLANK
 from bayeslab.errors import whole_number
 from bayeslab.model.factor import Floats
 from bayeslab.model.network import Network

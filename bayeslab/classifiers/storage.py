@@ -12,7 +12,7 @@ from bayeslab.classifiers.catalogue import CLASSIFIERS
 from bayeslab.classifiers.committee import Committee
 from bayeslab.classifiers.gmbnc import GMBNC
 from bayeslab.data.binning import Binning
-from bayeslab.data.columns import BLANK
+from bayeslab.data.values import BLANK
 from bayeslab.errors import BayesLabError, naming_the_file
 from bayeslab.formats import documents, native
 from bayeslab.formats.networks import network_text, parse_network

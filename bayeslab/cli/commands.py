@@ -23,11 +23,19 @@ def app(
     ] = None,
     host: Annotated[str, Option(help="Any other address lets others connect.")] = "127.0.0.1",
     no_browser: Annotated[bool, Option("--no-browser", help="Do not open a browser.")] = False,
+    keep_days: Annotated[
+        float | None,
+        Option(
+            min=0,
+            max=36500,
+            help="How long work is kept on disk; 0 for memory only. [default: 30, or 1 with --host]",
+        ),
+    ] = None,
 ) -> None:
     """Open the app."""
     from bayeslab.ui.server import serve
 
-    serve(host, port, open_browser=not no_browser)
+    serve(host, port, open_browser=not no_browser, keep_days=keep_days)
 
 
 for _command in (

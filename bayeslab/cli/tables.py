@@ -63,7 +63,7 @@ def learn(
     as_json: AsJson = False,
 ) -> None:
     """Learn a network: around the targets, or over every column if there are none."""
-    from bayeslab.data.dataset import prepare
+    from bayeslab.data.encoding import prepare
     from bayeslab.formats.networks import format_for
 
     if output:

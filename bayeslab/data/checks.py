@@ -6,8 +6,8 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from bayeslab.data.columns import BLANK, holds_numbers
 from bayeslab.data.dataset import Dataset
+from bayeslab.data.values import BLANK, holds_numbers
 from bayeslab.errors import listing
 
 _RARE = 5  # rows

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bayeslab.compiling import kernel, popcount
-from bayeslab.data.columns import BLANK, Codes
+from bayeslab.data.values import BLANK, Codes
 from bayeslab.model.factor import Integers
 
 Bits = NDArray[np.uint64]

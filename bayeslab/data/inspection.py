@@ -7,7 +7,7 @@ from typing import Any
 from bayeslab.data.binning import Bins
 from bayeslab.data.checks import check_table
 from bayeslab.data.columns import profile_table
-from bayeslab.data.dataset import dataset_of, named_columns
+from bayeslab.data.encoding import dataset_of, named_columns
 from bayeslab.options import DEFAULT_BINS
 from bayeslab.tables.files import File, Source
 from bayeslab.tables.options import ReadOptions

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bayeslab.compiling import bare_kernel, kernel, popcount
-from bayeslab.data.columns import Codes
 from bayeslab.data.counting import Bits
+from bayeslab.data.values import Codes
 from bayeslab.errors import TooLargeError
 from bayeslab.model.factor import Integers
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from bayeslab.analysis.description import length_of
-from bayeslab.data.dataset import encode_table
+from bayeslab.data.encoding import encode_table
 from bayeslab.errors import choose, whole_number
 from bayeslab.model.building import Definition, build_network, define
 from bayeslab.model.graph import Graph

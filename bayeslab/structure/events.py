@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from scipy.special import chdtrc
 
+from bayeslab.data.dataset import Encoding
 from bayeslab.model.graph import Arc
 
 Names = tuple[str, ...]
@@ -19,12 +20,13 @@ class Verdict(StrEnum):
     NO_FREEDOM = "untestable: no degree of freedom"
 
 
+Role = Literal["target", "neighbour", "spouse"]
+
+
 class Chapter(NamedTuple):
     """A new part of the search begins: from a ``node``, at an ``order`` of PC, or a later stage."""
 
-    kind: Literal[
-        "target", "neighbour", "spouse", "order", "colliders", "orientation", "score", "refinement"
-    ]
+    kind: Role | Literal["order", "colliders", "orientation", "score", "refinement"]
     node: str | None = None
     order: int | None = None
 
@@ -40,12 +42,7 @@ class Opened(NamedTuple):
     spared: int = 0
 
 
-class Tested(NamedTuple):
-    """``x`` was tested against ``y`` on the ``rows`` complete for them and for ``given``.
-
-    When d-separation gives the verdict, the figures are all zero.
-    """
-
+class _TestFigures(NamedTuple):
     x: str
     y: str
     given: Names
@@ -53,6 +50,16 @@ class Tested(NamedTuple):
     statistic: float = 0.0
     dof: int = 0
     rows: int = 0
+
+
+class Tested(_TestFigures):
+    """``x`` was tested against ``y`` on the ``rows`` complete for them and for ``given``.
+
+    When d-separation gives the verdict, the figures are all zero. A test taken from a trace knows
+    the ``encoding`` of its rows, so that ``contingency`` can count them again.
+    """
+
+    encoding: Encoding | None = None
 
     @property
     def p_value(self) -> float:

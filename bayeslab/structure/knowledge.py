@@ -34,8 +34,10 @@ class Knowledge:
 
     def as_events(self) -> list[Event]:
         """The required arcs, as a trace draws them from nothing."""
-        arcs = sorted(self.required)
-        return [e for a, b in arcs for e in (Opened(a, (b,)), Oriented(a, b, "knowledge"))]
+        events: list[Event] = []
+        for parent, child in sorted(self.required):
+            events += [Opened(parent, (child,)), Oriented(parent, child, "knowledge")]
+        return events
 
     def _is_later(self, a: str, b: str) -> bool:
         return a in self.tier_of and b in self.tier_of and self.tier_of[a] > self.tier_of[b]
@@ -50,6 +52,7 @@ def checked_knowledge(
 ) -> Knowledge:
     """Name any contradiction. A lone tier comes before every other variable."""
     tier_of: dict[str, int] = {}
+    tiers = tiers or ()
     if not isinstance(tiers, list | tuple):
         raise BayesLabError(
             f"tiers is {tiers!r}. Give a list of lists of names, the earliest first."
@@ -63,7 +66,9 @@ def checked_knowledge(
     require(tier_of, "member of a tier")
     if len(set(tier_of.values())) == 1:
         tier_of = dict.fromkeys(nodes, max(tier_of.values()) + 1) | tier_of
-    knowledge = Knowledge(as_arcs("required", required), as_arcs("forbidden", forbidden), tier_of)
+    knowledge = Knowledge(
+        as_arcs("required", required or ()), as_arcs("forbidden", forbidden or ()), tier_of
+    )
     require(
         sorted({end for arc in knowledge.required | knowledge.forbidden for end in arc}), "node"
     )

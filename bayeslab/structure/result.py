@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from bayeslab.data.dataset import Encoding
 from bayeslab.errors import BayesLabError, listing, suggestion
 from bayeslab.model.graph import Arc, Graph, Pair, pair
 from bayeslab.structure.events import Chapter, Clashed, Halted, Names, Removed, Tested
 from bayeslab.structure.knowledge import Knowledge
+from bayeslab.structure.settings import SearchSettings
 from bayeslab.structure.trace import Trace
 
 
@@ -24,6 +26,12 @@ class SearchResult:
     unconfirmed: frozenset[Pair]
     blankets: Mapping[str, frozenset[str]] = field(repr=False)
     knowledge: Knowledge = field(repr=False)
+    settings: SearchSettings = field(default=SearchSettings(), repr=False)
+
+    @property
+    def encoding(self) -> Encoding | None:
+        """How the table became states, which all that follows uses too. None if there was no table."""
+        return self.trace.encoding
 
     @property
     def targets(self) -> Names:
@@ -58,8 +66,12 @@ class SearchResult:
     @property
     def untestable(self) -> set[Pair]:
         """The edges that stand only because there were too few rows for even their first test."""
-        tests = () if self.is_rescored else self.trace.of_type(Tested)
-        return {pair(t.x, t.y) for t in tests if not (t.given or t.testable)} & self.graph.skeleton
+        if self.is_rescored:
+            return set()
+        first_tests = (test for test in self.trace.of_type(Tested) if not test.given)
+        return {
+            pair(test.x, test.y) for test in first_tests if not test.testable
+        } & self.graph.skeleton
 
     @cached_property
     def n_tests(self) -> int:
@@ -74,6 +86,11 @@ class SearchResult:
     def complete(self) -> bool:
         """False if a cap or the user stopped the search."""
         return all(halt.reason == "rows" for halt in self.trace.of_type(Halted))
+
+    @property
+    def was_stopped(self) -> bool:
+        """Whether ``on_progress`` stopped it."""
+        return any(halt.reason == "stopped" for halt in self.trace.of_type(Halted))
 
     def blanket_of(self, name: str) -> set[str]:
         self._require(name)

@@ -1,205 +1,200 @@
 """``learn_structure``: one door to every search."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import partial
-from numbers import Real
 
 import pandas as pd
 
 from bayeslab.data.binning import Bins
-from bayeslab.data.dataset import Dataset, prepare
-from bayeslab.errors import BayesLabError, choose, whole_number
+from bayeslab.data.dataset import Dataset
+from bayeslab.data.encoding import prepare
+from bayeslab.errors import BayesLabError, choose
 from bayeslab.model.graph import Arc, Graph, Pair
 from bayeslab.model.network import Network
-from bayeslab.options import DEFAULT_BINS
-from bayeslab.progress import Progress
-from bayeslab.structure.constraint import baselines
-from bayeslab.structure.constraint.compiled_pc import SweptSkeleton
+from bayeslab.options import (
+    DEFAULT_ALPHA,
+    DEFAULT_BINS,
+    DEFAULT_MAX_TESTS,
+    DEFAULT_MAX_TESTS_PER_NODE,
+    DEFAULT_METHOD,
+    DEFAULT_MISSING,
+    DEFAULT_SCORE,
+    DEFAULT_SEED,
+    Method,
+    Missing,
+    ScoreName,
+)
+from bayeslab.progress import OnProgress
+from bayeslab.structure.constraint.budget import Budget, SearchEnded
+from bayeslab.structure.constraint.concluding import Blankets, conclude, tested_from_one_end
 from bayeslab.structure.constraint.independence import DSeparation, GSquared
-from bayeslab.structure.constraint.local import local_search, search_from
-from bayeslab.structure.constraint.orderings import ORDERINGS
-from bayeslab.structure.constraint.pc import pc_stable
-from bayeslab.structure.constraint.skeleton import Limits, Skeleton, Stop
-from bayeslab.structure.events import Chapter, Collider, Names, Narrowed, Removed
-from bayeslab.structure.knowledge import checked_knowledge
-from bayeslab.structure.orientation import orient
+from bayeslab.structure.constraint.skeleton import Skeleton
+from bayeslab.structure.constraint.tester import Tester
+from bayeslab.structure.events import Chapter, Names, Removed
+from bayeslab.structure.knowledge import Knowledge, checked_knowledge
+from bayeslab.structure.methods import METHODS
 from bayeslab.structure.result import SearchResult
 from bayeslab.structure.score.refinement import Rescorer
-from bayeslab.structure.score.scores import SCORES
+from bayeslab.structure.score.rules import SCORES
+from bayeslab.structure.settings import SearchSettings
 from bayeslab.structure.trace import Log, Trace, unpacked
-
-METHODS = {
-    "ipc": "IPC",
-    "dos": "DOS",
-    "las": "LAS",
-    "guided": "Guided",
-    "pc": "PC",
-    "iamb": "IAMB",
-    "pcmb": "PCMB",
-    "ipc_mb": "IPC-MB",
-    "score": "Score",
-}
-NEED_TARGETS = ("iamb", "pcmb", "ipc_mb")
-
-Blankets = dict[str, frozenset[str]]
 
 
 def learn_structure(
     table: pd.DataFrame | Dataset | Network,
     targets: Sequence[str] | None = None,
     *,
-    method: str = "las",
-    alpha: float = 0.01,
-    seed: int = 0,
+    method: Method = DEFAULT_METHOD,
+    alpha: float = DEFAULT_ALPHA,
+    seed: int = DEFAULT_SEED,
     bins: Bins = DEFAULT_BINS,
-    missing: str = "available",
+    missing: Missing = DEFAULT_MISSING,
     confirm: bool = False,
     refine: bool = False,
-    score: str = "bdeu",
+    score: ScoreName = DEFAULT_SCORE,
     required: Iterable[Arc] = (),
     forbidden: Iterable[Arc] = (),
     tiers: Sequence[Sequence[str]] = (),
     max_order: int | None = None,
-    max_tests: int | None = 2_000_000,
-    max_tests_per_node: int | None = 100_000,
-    on_progress: Callable[[Progress], bool | None] | None = None,
+    max_tests: int | None = DEFAULT_MAX_TESTS,
+    max_tests_per_node: int | None = DEFAULT_MAX_TESTS_PER_NODE,
+    on_progress: OnProgress | None = None,
 ) -> SearchResult:
     """Find the graph around the targets, or the whole graph if there are none.
 
-    Given a network in place of a table, d-separation answers the tests. ``confirm`` searches from
-    the spouses too. ``refine`` follows the tests with a search by ``score``. ``on_progress`` is
-    called now and then, and stops the search by returning True. docs/structure.md has the details.
+    Parameters
+    ----------
+    table
+        The rows. Given a network in their place, d-separation answers the tests.
+    targets
+        The columns whose Markov blanket is wanted.
+    method
+        The search. docs/structure.md describes each.
+    alpha
+        An edge goes when a test's p-value is above this.
+    seed
+        Breaks ties. The same seed gives the same search.
+    bins, missing
+        How numbers are cut and blanks are treated, as in ``encode_table``.
+    confirm
+        Search from the spouses too, which confirms the edges at the rim of the blanket.
+    refine
+        Follow the tests with a search by score.
+    score
+        The score of that search, and of ``method="score"``.
+    required, forbidden
+        Arcs, as ``(parent, child)``, that must or must not be there.
+    tiers
+        Lists of columns, the earliest first. No arc points into an earlier tier.
+    max_order, max_tests, max_tests_per_node
+        Caps on the size of a conditioning set, on all tests, and on those from one node.
+    on_progress
+        Called now and then with a ``Progress``. Returning True stops the search where it is.
+
+    Returns
+    -------
+    SearchResult
+        The graph, the blanket, and a trace of every step.
+
+    Raises
+    ------
+    BayesLabError
+        If a column or an option is unknown, or the prior knowledge contradicts itself.
+
+    Examples
+    --------
+    >>> import bayeslab as bl
+    >>> search = bl.learn_structure(bl.load_sample("commute").table(), ["traffic"])
+    >>> sorted(search.blanket)
+    ['late', 'overslept', 'rain', 'roadworks']
     """
-    choose("method", method, METHODS)
-    choose("score", score, SCORES)
-    if not (isinstance(alpha, Real) and 0 < float(alpha) < 1):
-        raise BayesLabError(f"alpha is {alpha!r}. Give a number between 0 and 1, such as 0.01.")
-    seed = whole_number("seed", seed, least=0)
-    caps = {
-        "max_order": max_order,
-        "max_tests": max_tests,
-        "max_tests_per_node": max_tests_per_node,
-    }
-    limits = Limits(
-        **{name: None if n is None else whole_number(name, n, least=0) for name, n in caps.items()},
-        on_progress=on_progress,
+    settings = SearchSettings(
+        method=method,
+        alpha=alpha,
+        seed=seed,
+        confirm=confirm,
+        refine=refine,
+        score=score,
+        max_order=max_order,
+        max_tests=max_tests,
+        max_tests_per_node=max_tests_per_node,
     )
     source = table if isinstance(table, Network) else prepare(table, bins, missing, targets)
-    nodes = tuple(sorted(source.nodes if isinstance(source, Network) else source.variables))
-    chosen = source.require(targets, "target")
-    knowledge = checked_knowledge(
-        nodes, source.require, required or (), forbidden or (), tiers or ()
-    )
-    if method in NEED_TARGETS and not chosen:
-        raise BayesLabError(
-            f"{METHODS[method]} finds a target's blanket. Name at least one target."
+    knowledge = checked_knowledge(_nodes_of(source), source.require, required, forbidden, tiers)
+    return run_search(source, source.require(targets, "target"), settings, knowledge, on_progress)
+
+
+def run_search(
+    source: Dataset | Network,
+    targets: Names,
+    settings: SearchSettings,
+    knowledge: Knowledge,
+    on_progress: OnProgress | None = None,
+) -> SearchResult:
+    """Tests first, if the method makes any; then the score, if it is asked for."""
+    _check_method(source, targets, settings)
+    nodes = _nodes_of(source)
+    log: Log = []
+    if METHODS[settings.method].makes_tests:
+        budget = Budget(settings, on_progress, log)
+        skeleton = Skeleton(nodes, knowledge, log)
+        graph, blankets = _search_by_tests(source, targets, settings, skeleton, budget)
+        unconfirmed = tested_from_one_end(skeleton, graph)
+        is_scored = settings.refine and not budget.has_ended
+        if is_scored:
+            log.append(Chapter("refinement"))
+    else:
+        graph = Graph(nodes, knowledge.required)
+        log += [Chapter("score"), *knowledge.as_events()]
+        is_scored = True
+
+    if is_scored and isinstance(source, Dataset):
+        rescorer = Rescorer(
+            source, SCORES[settings.score], knowledge, settings.seed, log, on_progress
         )
-    if isinstance(source, Network) and (refine or method == "score"):
+        graph = rescorer.refine(graph, {*graph.nodes, *_lost_at_the_far_end(log, targets)}, targets)
+        blankets = {node: frozenset(graph.blanket([node])) for node in targets or nodes}
+        unconfirmed = frozenset[Pair]()
+    encoding = source.encoding if isinstance(source, Dataset) else None
+    trace = Trace(nodes, targets, tuple(log), encoding)
+    return SearchResult(settings.method, graph, trace, unconfirmed, blankets, knowledge, settings)
+
+
+def _check_method(source: Dataset | Network, targets: Names, settings: SearchSettings) -> None:
+    method = choose("method", settings.method, METHODS)
+    choose("score", settings.score, SCORES)
+    if method.needs_targets and not targets:
+        raise BayesLabError(f"{method.label} finds a target's blanket. Name at least one target.")
+    if isinstance(source, Network) and (settings.refine or not method.makes_tests):
         raise BayesLabError("A score needs rows, and a network has none. Give sample(network, n).")
 
-    events: Log = []
-    blankets: Blankets = {}
-    unconfirmed: frozenset[Pair] = frozenset()
-    if method == "score":
-        graph = Graph(nodes, knowledge.required)
-        events += [Chapter("score"), *knowledge.as_events()]
-    else:
-        if isinstance(source, Network):
-            skeleton = Skeleton(nodes, DSeparation(source), knowledge, limits)
-        elif method == "pc":
-            skeleton = SweptSkeleton(source, float(alpha), knowledge, limits)
-        else:
-            skeleton = Skeleton(nodes, GSquared(source, float(alpha)), knowledge, limits)
-        graph, blankets = _by_tests(skeleton, chosen, method, seed, confirm)
-        events = skeleton.events
-        unconfirmed = frozenset(
-            edge
-            for edge in graph.skeleton
-            if not (edge <= skeleton.searched or knowledge.requires_edge(*edge))
-        )
-        refine = refine and not skeleton.stopped
 
-    if isinstance(source, Dataset) and (refine or method == "score"):
-        among = set(graph.nodes)
-        if method != "score":
-            among |= _survivors(events, chosen)
-            events.append(Chapter("refinement"))
-        graph = Rescorer(source, score, knowledge, limits, seed, events).refine(
-            graph, among, chosen
-        )
-        blankets = {node: frozenset(graph.blanket([node])) for node in chosen or nodes}
-        unconfirmed = frozenset()
-    trace = Trace(nodes, chosen, tuple(events))
-    return SearchResult(method, graph, trace, unconfirmed, blankets, knowledge)
-
-
-def _by_tests(
-    skeleton: Skeleton, targets: Names, method: str, seed: int, confirm: bool
+def _search_by_tests(
+    source: Dataset | Network,
+    targets: Names,
+    settings: SearchSettings,
+    skeleton: Skeleton,
+    budget: Budget,
 ) -> tuple[Graph, Blankets]:
-    is_local = bool(targets) and method != "pc"
-    colliders = []
-    with suppress(Stop):
-        for collider in _prune(skeleton, targets if is_local else (), method, seed, confirm):
-            colliders.append(collider)
-            skeleton.events.append(collider)
-
-    # Only now: a pair that is ruled out still needs its separating set, which can show a collider.
-    for a, b in skeleton.knowledge.ruled_out():
-        if b in skeleton.kept[a]:
-            skeleton.remove(Removed(a, b, None, cause="knowledge"))
-    colliders = [c for c in colliders if {c.a, c.b} <= skeleton.kept[c.middle].keys()]
-
-    blankets = _blankets(skeleton, targets or tuple(skeleton.nodes), colliders)
-    members = {*blankets, *skeleton.knowledge.required_nodes}.union(*blankets.values())
-    # PC saw the whole graph, so what lies outside the blanket can still give directions inside it.
-    oriented = members if is_local else skeleton.nodes
-    skeleton.events.append(Chapter("orientation"))
-    if is_local:
-        skeleton.events.append(Narrowed(tuple(sorted(members))))
-    graph, steps = orient(
-        skeleton.graph(oriented), colliders, skeleton.separated, skeleton.knowledge
-    )
-    skeleton.events += steps
-    if targets and not is_local:
-        skeleton.events.append(Narrowed(tuple(sorted(members))))
-    return graph.subgraph(members), blankets
+    method = METHODS[settings.method]
+    test = DSeparation(source) if isinstance(source, Network) else GSquared(source, settings.alpha)
+    tester = Tester(test, skeleton, budget)
+    around_targets = method.around_targets if targets else None
+    with suppress(SearchEnded):
+        if around_targets:
+            around_targets(skeleton, tester, targets, settings)
+        elif method.whole_graph:
+            method.whole_graph(skeleton, tester, settings)
+    return conclude(skeleton, targets, is_local=around_targets is not None)
 
 
-def _prune(
-    skeleton: Skeleton, targets: Names, method: str, seed: int, confirm: bool
-) -> Iterable[Collider]:
-    if method == "iamb":
-        baselines.iamb(skeleton, targets)
-        return ()
-    if method == "pcmb":
-        return local_search(skeleton, targets, baselines.grow_and_prune, confirm, layers=3)
-    if method == "ipc_mb":
-        return local_search(skeleton, targets, baselines.prune_level_by_level, confirm)
-    ordering = ORDERINGS[method](skeleton.nodes, seed)
-    if targets:
-        return local_search(skeleton, targets, partial(search_from, ordering=ordering), confirm)
-    return pc_stable(skeleton, ordering)
+def _nodes_of(source: Dataset | Network) -> Names:
+    return tuple(sorted(source.nodes if isinstance(source, Network) else source.variables))
 
 
-def _blankets(skeleton: Skeleton, nodes: Names, colliders: list[Collider]) -> Blankets:
-    """Each node's neighbours, and the other parents of its children."""
-    blankets = {node: set(skeleton.kept[node]) for node in nodes}
-    for a, _, b in colliders:
-        for end, other in ((a, b), (b, a)):
-            if end in blankets:
-                blankets[end].add(other)
-    required = skeleton.knowledge.required
-    for parent, child in required:
-        if parent in blankets:
-            blankets[parent] |= {other for other, shared in required if shared == child} - {parent}
-    return {node: frozenset(blanket) for node, blanket in blankets.items()}
-
-
-def _survivors(events: Log, targets: Names) -> set[str]:
-    """What a target's own search kept, though the search from the other end removed it."""
-    return {
-        event.x
-        for event in unpacked(events if targets else ())
-        if isinstance(event, Removed) and event.y in targets and event.given
-    }
+def _lost_at_the_far_end(log: Log, targets: Names) -> set[str]:
+    """What the search from a target kept, though the search from the other end removed it."""
+    if not targets:
+        return set()
+    removals = (event for event in unpacked(log) if isinstance(event, Removed))
+    return {removal.x for removal in removals if removal.y in targets and removal.given}

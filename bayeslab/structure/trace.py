@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar, overload
 
+from bayeslab.data.dataset import Encoding
 from bayeslab.model.graph import Arc, Graph, Pair, pair
 from bayeslab.structure.events import (
     Event,
@@ -39,7 +40,10 @@ Log = list[Event | Packed]
 
 def unpacked(log: Iterable[Event | Packed]) -> Iterator[Event]:
     for entry in log:
-        yield from entry if isinstance(entry, Packed) else (entry,)
+        if isinstance(entry, Packed):
+            yield from entry
+        else:
+            yield entry
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,14 +53,20 @@ class Trace(Sequence[Event]):
     nodes: Names
     targets: Names
     _log: tuple[Event | Packed, ...]
+    encoding: Encoding | None = None
 
     @cached_property
     def events(self) -> tuple[Event, ...]:
-        return tuple(unpacked(self._log))
+        events = tuple(unpacked(self._log))
+        for event in events:
+            if isinstance(event, Tested):
+                event.encoding = self.encoding
+        return events
 
     @property
     def n_tests(self) -> int:
-        return sum(e.n_tests if isinstance(e, Packed) else isinstance(e, Tested) for e in self._log)
+        n_packed = sum(entry.n_tests for entry in self._log if isinstance(entry, Packed))
+        return n_packed + sum(1 for entry in self._log if isinstance(entry, Tested))
 
     def of_type(self, kind: type[E]) -> list[E]:
         entries = self.events if kind in (Tested, Removed, Reused) else self._log
@@ -98,11 +108,10 @@ class Trace(Sequence[Event]):
         return iter(self.events)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Trace) and (self.nodes, self.targets, self.events) == (
-            other.nodes,
-            other.targets,
-            other.events,
-        )
+        if not isinstance(other, Trace):
+            return False
+        same_subject = self.nodes == other.nodes and self.targets == other.targets
+        return same_subject and self.events == other.events
 
     def __len__(self) -> int:
         return len(self.events)

@@ -1,7 +1,8 @@
 """Show a view of ``bayeslab.views`` in the page."""
 
 import secrets
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -34,10 +35,10 @@ def load_scripts() -> None:
 
 
 def picture(
-    workspace: Workspace, view: str, inputs: Hashable, draw: Callable[[], Payload]
+    workspace: Workspace, view: str, inputs: object, draw: Callable[[], Payload]
 ) -> Payload:
     """A view's payload, drawn once for these inputs. Its id tells the browser when to start anew."""
-    return workspace.remember(
+    return workspace.project.results.remember(
         f"picture of {view}", inputs, lambda: {"view": view, "id": secrets.token_hex(6), **draw()}
     )
 
@@ -56,12 +57,24 @@ def show(payload: Payload, **on_message: Callable[[Any], None]) -> None:
 
 def show_with_requests(picture: Payload, moment: Payload, take: Callable[..., object]) -> None:
     """For a view that numbers what it asks for: ``take`` gets each request once, in order."""
+    requests = Requests(picture)
+    show(picture | moment | {"taken": requests.n_taken}, requests=partial(requests.hand_over, take))
 
-    def take_new(requests: Any) -> None:
+
+class Requests:
+    """How many of a view's numbered requests were taken. Each tab numbers its own."""
+
+    def __init__(self, picture: Payload) -> None:
+        self._key = f"requests of {picture['view']}"
+        self._id = picture["id"]
+
+    @property
+    def n_taken(self) -> int:
+        picture_id, n_taken = st.session_state.get(self._key, (None, 0))
+        return n_taken if picture_id == self._id else 0
+
+    def hand_over(self, take: Callable[..., object], requests: Any) -> None:
         for number, *request in requests:
-            if number > picture["taken"]:
-                picture["taken"] = number
+            if number > self.n_taken:
+                st.session_state[self._key] = self._id, number
                 take(*request)
-
-    picture.setdefault("taken", 0)
-    show(picture | moment, requests=take_new)

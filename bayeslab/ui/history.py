@@ -1,32 +1,37 @@
 """Undo and redo for the Build page."""
 
 from collections import deque
-from dataclasses import replace
+from typing import NamedTuple
 
-import bayeslab as bl
-from bayeslab.ui.choices import Drawing
+from bayeslab.model.network import Network
+from bayeslab.project.pages import BuildPage
 
 _STEPS = 100
 
 
+class Step(NamedTuple):
+    network: Network | None
+    selected: str | None
+
+
 class History:
     def __init__(self) -> None:
-        self.earlier: deque[Drawing] = deque(maxlen=_STEPS)
-        self.later: deque[Drawing] = deque()
+        self.earlier: deque[Step] = deque(maxlen=_STEPS)
+        self.later: deque[Step] = deque()
 
-    def change(self, drawing: Drawing, network: bl.Network | None) -> None:
-        self.earlier.append(replace(drawing))
+    def change(self, drawing: BuildPage, network: Network | None) -> None:
+        self.earlier.append(Step(drawing.network, drawing.selected))
         self.later.clear()
         drawing.network = network
 
-    def undo(self, drawing: Drawing) -> None:
-        _step(drawing, self.earlier, self.later)
+    def undo(self, drawing: BuildPage) -> None:
+        _move(drawing, self.earlier, self.later)
 
-    def redo(self, drawing: Drawing) -> None:
-        _step(drawing, self.later, self.earlier)
+    def redo(self, drawing: BuildPage) -> None:
+        _move(drawing, self.later, self.earlier)
 
 
-def _step(drawing: Drawing, source: deque[Drawing], sink: deque[Drawing]) -> None:
+def _move(drawing: BuildPage, source: deque[Step], sink: deque[Step]) -> None:
     if source:
-        sink.append(replace(drawing))
-        vars(drawing).update(vars(source.pop()))
+        sink.append(Step(drawing.network, drawing.selected))
+        drawing.network, drawing.selected = source.pop()

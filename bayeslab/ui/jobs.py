@@ -2,75 +2,139 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from concurrent.futures import Future
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import streamlit as st
 
 from bayeslab.compiling import announce_compiling
-from bayeslab.progress import Progress
+from bayeslab.errors import collected_warnings
+from bayeslab.progress import OnProgress, Progress, StoppedError
+from bayeslab.project.results import Results, Work, as_key
 
 T = TypeVar("T")
 
-_PATIENCE = 0.4  # seconds before progress is worth showing
-_HEAD_START, _NAP, _QUIET = 2.0, 0.02, 0.002  # seconds
+# All in seconds.
+_PATIENCE = 0.4  # before progress is worth showing
+_BETWEEN_REPORTS = 0.005
+_HEAD_START = 2.0
+_NAP = 0.02
+_QUIET = 0.002
 _MOST_NAPS = 10
 
 
 class Job(Generic[T]):
-    def __init__(self, work: Callable[..., T]) -> None:
-        self.status = "Working…"
+    def __init__(self, work: Work[T], status: str = "Working…") -> None:
+        self.status = status
         self.stopped = False
-        self._work, self._started, self._used_by_others = work, time.monotonic(), 0.0
+        self._started_at = self._reported_at = time.monotonic()
+        self._used_by_others = 0.0
         self._outcome: Future[T] = Future()
-        self._thread = threading.Thread(target=self._run, daemon=True)
+        self._thread = threading.Thread(target=self._run, args=(work,), daemon=True)
         self._thread.start()
 
     def stop(self) -> None:
         self.stopped = True
 
-    def wait(self, name: str, again: Callable[[], None]) -> T:
-        """The result, with progress and a Stop button floating over the page meanwhile."""
-        notice = st.container(key=f"floating-{name}").empty()
-        self._thread.join(_PATIENCE)
-        if self._thread.is_alive():
-            with notice.container(horizontal=True, vertical_alignment="center", border=True):
-                status = st.empty()
-                st.button("Stop", icon=":material/stop:", on_click=self.stop, key=f"stop-{name}")
-                while self._thread.is_alive():
-                    status.text(self.status)
-                    self._thread.join(0.2)
-            notice.empty()
-        if self.stopped:
-            with notice.container(horizontal=True, vertical_alignment="center", border=True):
-                st.text(f"You stopped the {name}, so its result is partial.")
-                st.button("Run to the end", on_click=again, key=f"again-{name}")
+    def result(self) -> T:
         return self._outcome.result()
 
-    def _run(self) -> None:
+    def wait(self, name: str, on_stop: Callable[[], None], on_tick: Callable[[], None]) -> None:
+        """Until it is done, with its progress and a Stop button floating over the page."""
+        notice = st.empty()
+        self._thread.join(_PATIENCE)
+        if not self._thread.is_alive():
+            return
+        with _floating(notice, name):
+            status = st.empty()
+            st.button("Stop", icon=":material/stop:", on_click=on_stop, key=f"stop-{name}")
+            while self._thread.is_alive():
+                status.text("Stopping…" if self.stopped else self.status)
+                on_tick()
+                self._thread.join(0.2)
+        notice.empty()
+
+    def _run(self, work: Work[T]) -> None:
         try:
-            with announce_compiling(lambda message: setattr(self, "status", message)):
-                self._outcome.set_result(self._work(on_progress=self._report))
+            # The pages tell of the same doubts in their own places.
+            with announce_compiling(self._set_status), collected_warnings():
+                self._outcome.set_result(work(self._report))
         except Exception as error:
             self._outcome.set_exception(error)
 
+    def _set_status(self, status: str) -> None:
+        self.status = status
+
     def _report(self, progress: Progress) -> bool:
-        end = f"of {progress.total:,}" if progress.total else "so far"
-        self.status = f"{progress.stage}… {progress.done:,} {end}"
-        self._give_way()
+        if time.monotonic() > self._reported_at + _BETWEEN_REPORTS:
+            end = f"of {progress.total:,}" if progress.total else "so far"
+            self.status = f"{progress.stage}… {progress.done:,} {end}"
+            self._give_way()
+            self._reported_at = time.monotonic()
         return self.stopped
 
     def _give_way(self) -> None:
         """Python runs one thread at a time, so a long job naps while other pages need the processor."""
-        if time.monotonic() < self._started + _HEAD_START:
+        if time.monotonic() < self._started_at + _HEAD_START:
             return
         for _ in range(_MOST_NAPS):
-            used_by_others = time.process_time() - time.thread_time()
-            is_quiet, self._used_by_others = (
-                used_by_others - self._used_by_others < _QUIET,
-                used_by_others,
-            )
-            if is_quiet:
+            before = self._used_by_others
+            self._used_by_others = time.process_time() - time.thread_time()
+            if self._used_by_others - before < _QUIET:
                 break
             time.sleep(_NAP)
+
+
+class BackgroundResults(Results):
+    """A project's results in the app. ``on_tick`` is called while a page waits for one."""
+
+    def __init__(self, earlier: Results, on_tick: Callable[[], None]) -> None:
+        self._known = earlier._known
+        self._on_tick = on_tick
+        self._jobs: dict[str, tuple[Hashable, Job[Any]]] = {}
+        self._lock = threading.RLock()
+
+    def run(
+        self, name: str, inputs: object, work: Work[T], on_progress: OnProgress | None = None
+    ) -> T:
+        key = as_key(inputs)
+        if (result := self.known(name, key)) is not None:
+            self.stop(name)  # the user went back on the change that started it
+            return result
+        job = self._job(name, key, work)
+        with st.container(key=f"aside-{name}"):
+            job.wait(name, job.stop, self._on_tick)
+            if job.stopped:
+                return self._partial_result(name, job)
+        return self.keep(name, key, job.result())
+
+    def stop(self, name: str | None = None) -> None:
+        with self._lock:
+            for ending in [running for running in self._jobs if name in (None, running)]:
+                _, job = self._jobs.pop(ending)
+                job.stop()
+
+    def _job(self, name: str, key: Hashable, work: Work[T]) -> Job[T]:
+        with self._lock:
+            if name not in self._jobs or self._jobs[name][0] != key:
+                self.stop(name)
+                self._jobs[name] = key, Job(work)
+            return self._jobs[name][1]
+
+    def _partial_result(self, name: str, job: Job[T]) -> T:
+        with _floating(st, f"{name}-stopped"):
+            told = st.empty()
+            st.button("Run to the end", on_click=self.stop, args=(name,), key=f"again-{name}")
+        try:
+            result = job.result()
+        except StoppedError:
+            told.text(f"You stopped the {name}, so there is no result.")
+            raise
+        told.text(f"You stopped the {name}, so its result is partial.")
+        return result
+
+
+def _floating(place: Any, name: str) -> Any:
+    holder = place.container(key=f"floating-{name}")
+    return holder.container(horizontal=True, vertical_alignment="center", border=True)

@@ -1,32 +1,34 @@
 """Start the app's server."""
 
+import os
 import socket
 import threading
 import time
 from importlib import import_module
 
-from streamlit import net_util, runtime
+from streamlit import runtime
 from streamlit.web import cli
 
 from bayeslab.errors import BayesLabError
 from bayeslab.paths import APP_FOLDER
+from bayeslab.ui.keeping import policy
+from bayeslab.ui.patches import stay_offline
 
 
-def serve(host: str, port: int | None, open_browser: bool) -> None:
+def serve(host: str, port: int | None, open_browser: bool, keep_days: float | None = None) -> None:
     """The other settings are in .streamlit/config.toml, so that ``streamlit run`` gets them too."""
     _check_free(host, port or 0)
+    if keep_days is not None:
+        os.environ[policy.KEEP_DAYS_VARIABLE] = f"{keep_days:f}"
+    policy.keep_days(host)  # a wrong value is refused now, and not on the first page
     stay_offline()
     flags = [f"--server.address={host}"]
-    flags += [f"--server.port={port}"] * (port is not None)
-    flags += ["--server.headless=true"] * (not open_browser)
+    if port is not None:
+        flags.append(f"--server.port={port}")
+    if not open_browser:
+        flags.append("--server.headless=true")
     threading.Thread(target=_warm_up, daemon=True).start()
     cli.main(["run", str(APP_FOLDER / "app.py"), *flags], standalone_mode=False)
-
-
-def stay_offline() -> None:
-    """Streamlit asks an outside service for this machine's address, and has no setting to stop it."""
-    for lookup in ("get_external_ip", "get_internal_ip"):
-        setattr(net_util, lookup, lambda: None)
 
 
 def _warm_up() -> None:
@@ -34,7 +36,7 @@ def _warm_up() -> None:
     while not runtime.exists():
         time.sleep(0.02)
     # A page starts with the same import, so it waits for this one and does not race it.
-    import_module("bayeslab.ui.shell").Workspace()
+    import_module("bayeslab.ui.shell").Workspace().settle()
 
 
 def _check_free(host: str, port: int) -> None:

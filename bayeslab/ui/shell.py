@@ -1,7 +1,6 @@
-"""What surrounds every page: navigation, the compile notice, and errors put in words."""
+"""What surrounds every page: navigation, the browser's workspace, notices, and errors put in words."""
 
 import logging
-import threading
 from pathlib import Path
 
 import streamlit as st
@@ -9,9 +8,11 @@ import streamlit as st
 from bayeslab.compiling import announce_compiling
 from bayeslab.errors import BayesLabError
 from bayeslab.paths import APP_FOLDER
-from bayeslab.ui import saving
-from bayeslab.ui.server import stay_offline
-from bayeslab.ui.store import IDLE_HOURS, Store
+from bayeslab.progress import StoppedError
+from bayeslab.project.saving.file import SUFFIX
+from bayeslab.ui import notices
+from bayeslab.ui.patches import stay_offline
+from bayeslab.ui.store import the_store
 from bayeslab.ui.text import plain
 from bayeslab.ui.workspace import Workspace
 from bayeslab.views.palette import GRAPH
@@ -20,6 +21,7 @@ _PAGES = ("data", "search", "explore", "compare", "build", "lessons")
 # A Material icon, for the app or for a page, would be fetched from outside for the browser's tab.
 _ICON = Path(__file__).with_name("icon.svg")
 _STYLE = Path(__file__).with_name("page.css").read_text(encoding="utf-8")
+_SCRIPT = Path(__file__).with_name("tab.js").read_text(encoding="utf-8")
 
 
 def navigate() -> None:
@@ -31,6 +33,8 @@ def navigate() -> None:
     try:
         with announce_compiling(lambda message: st.toast(message, duration="long")):
             current.run()
+    except StoppedError:
+        pass  # the job's own notice says so, and offers to run it again
     except BayesLabError as error:
         st.error(plain(error))
     except Exception:
@@ -38,51 +42,87 @@ def navigate() -> None:
         st.error(
             "bayeslab ran into a fault of its own. Your work is safe; the terminal has the details."
         )
+    if refusal := notices.take_refusal():
+        notices.tell(refusal)
+    notices.show_notice(current.title)
 
 
 def page(name: str) -> st.Page:
-    return st.Page(
-        APP_FOLDER / "pages" / f"{name}.py",
-        title=name.capitalize(),
-        default=name == "data",
-    )
+    path = APP_FOLDER / "pages" / f"{name}.py"
+    return st.Page(path, title=name.capitalize(), default=name == "data")
 
 
 def enter() -> Workspace:
-    """The first call of every page. Returns this browser's workspace."""
+    """The first call of every page. Returns this browser's workspace, ready to be shown."""
     if "browser" not in st.session_state:
         # A link straight to a page, just after the server starts, skips app.py. Asking for
         # navigation once makes Streamlit go through it from then on.
         st.navigation([page(name) for name in _PAGES], position="top")
         st.rerun()
-    known = st.session_state.browser
-    st.session_state.browser, workspace = _store().find(known)
-    if known and known != st.session_state.browser:
-        st.toast(
-            f"Earlier work is gone: it is dropped after {IDLE_HOURS} idle hours, or a restart."
-        )
-    with st.container(key="corner", horizontal=True):
-        # The key lives in a cookie, not in the address, which people share and project.
-        cookie = f"{_cookie()}={st.session_state.browser}; path=/; SameSite=Strict"
-        st.html(f"<script>document.cookie = '{cookie}'</script>", unsafe_allow_javascript=True)
-        st.download_button(
-            "Save work",
-            workspace.saved,
-            f"{Path(workspace.loaded.name).stem}{saving.SUFFIX}",
-            icon=":material/save:",
-            help="The table and everything chosen, as one file. Upload it on the Data page to go on.",
-            type="tertiary",
-            on_click="ignore",
-        )
+    workspace = _find_workspace()
+    corner = st.container(key="corner", horizontal=True, vertical_alignment="center")
+    with corner:
+        _run_the_tabs_script()
+    with st.container(key="aside-reading"):
+        _finish_reading(workspace)
+    workspace.settle()
+    with corner:
+        _save_button(workspace)
+    if workspace.news:
+        notices.tell(" ".join(workspace.news))
+        workspace.news = []
     return workspace
+
+
+def _find_workspace() -> Workspace:
+    known = st.session_state.browser
+    key, workspace = the_store().find(known if isinstance(known, str) else None)
+    if isinstance(known, str) and known != key:
+        workspace.news.append("Your earlier work is no longer kept, so this is a fresh start.")
+    st.session_state.browser = key
+    st.session_state.workspace = workspace  # so that it lives for as long as this tab
+    return workspace
+
+
+def _run_the_tabs_script() -> None:
+    disk = the_store().disk
+    data = {
+        "cookieName": _cookie(),
+        "browserKey": st.session_state.browser,
+        "keepDays": disk.keep_days if disk else 0,
+    }
+    st.components.v2.component("bayeslab_tab", js=_SCRIPT)(key="tab-script", data=data)
+
+
+def _finish_reading(workspace: Workspace) -> None:
+    attempt = workspace.attempt
+    if attempt is None or attempt.is_refused:
+        return
+    attempt.job.wait("reading", lambda: setattr(workspace, "attempt", None), workspace.touch)
+    try:
+        workspace.take(attempt)
+    except BayesLabError as error:
+        notices.refuse(f"{error} {workspace.project.source.name!r} is still loaded.")
+
+
+def _save_button(workspace: Workspace) -> None:
+    if fault := workspace.shelf.write_fault:
+        st.markdown(
+            ":red-badge[:material/warning: Not kept on disk]",
+            help=plain(
+                f"{fault} Your work is still here, but would not outlive a restart. Save it."
+            ),
+        )
+    st.download_button(
+        "Save work",
+        lambda: workspace.project.to_bytes(),
+        f"{Path(workspace.project.source.name).stem}{SUFFIX}",
+        icon=":material/save:",
+        help="The table and everything chosen, as one file. Upload it on the Data page to go on.",
+        type="tertiary",
+        on_click="ignore",
+    )
 
 
 def _cookie() -> str:
     return f"bayeslab-{st.get_option('server.port')}"  # browsers share cookies between ports
-
-
-@st.cache_resource(show_spinner=False)
-def _store() -> Store:
-    store = Store()
-    threading.Thread(target=store.sweep_every_minute, daemon=True).start()
-    return store

@@ -1,21 +1,27 @@
-"""Widgets that several pages share. Each shows a value of the workspace, and changes it."""
+"""Widgets that several pages share.
+
+A callback runs before the page does, perhaps long after the run that drew its widget, and after
+another tab has changed things. So it holds nothing of that run but the workspace and names, and looks
+up every value when it is called.
+"""
 
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import partial, reduce
 from typing import IO, Any, TypeVar
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 import bayeslab as bl
-from bayeslab.errors import BayesLabError
 from bayeslab.formats.networks import format_for
+from bayeslab.ui.notices import refusable
+from bayeslab.ui.patches import release_uploads
 from bayeslab.ui.shell import page
 from bayeslab.ui.text import plain
 from bayeslab.ui.workspace import Workspace
 
 T = TypeVar("T")
 _WIDE = 80
+_MOST_CELLS_WRITTEN_AHEAD = 200_000
 _FORMATS = {
     ".json": "JSON (keeps everything)",
     ".bif": "BIF",
@@ -25,65 +31,71 @@ _FORMATS = {
 }
 
 
-def bound(owner: object, attribute: str) -> dict[str, Any]:
-    """The arguments that tie a widget to an attribute, which outlives the widget and the page."""
-    key = f"{type(owner).__name__}.{attribute}"
-    st.session_state[key] = getattr(owner, attribute)
-    return {"key": key, "on_change": lambda: setattr(owner, attribute, st.session_state[key])}
+def tied(key: str, value: object, take: Callable[[Any], object]) -> dict[str, Any]:
+    """The arguments of a widget that shows a value, and hands each new one to ``take``."""
+    st.session_state[key] = list(value) if isinstance(value, list) else value
+    return {"key": key, "on_change": refusable(lambda: take(st.session_state[key]))}
+
+
+def bound(workspace: Workspace, path: str) -> dict[str, Any]:
+    """The arguments that tie a widget to an attribute of the project, such as ``pages.search.view``."""
+    value = reduce(getattr, path.split("."), workspace.project)
+    is_a_list = path in ("targets", "first", "last", "keep")
+    return tied(
+        path,
+        workspace.project.choices[path] if is_a_list else value,
+        partial(assign, workspace, path),
+    )
+
+
+def assign(workspace: Workspace, path: str, value: object) -> None:
+    *owners, attribute = path.split(".")
+    setattr(reduce(getattr, owners, workspace.project), attribute, value)
+
+
+def labelled(labels: Mapping[Any, str]) -> dict[str, Any]:
+    """The arguments of a widget whose options are ids, shown by their labels."""
+    return {"options": list(labels), "format_func": labels.__getitem__}
 
 
 def chips(
-    label: str, labels: Mapping[T, str], on_keep: Callable[[list[T]], object], **options: Any
+    label: str, labels: Mapping[T, str], on_remove: Callable[[T], object], **options: Any
 ) -> None:
-    """Items that a click removes. ``on_keep`` gets those that are left."""
+    """Items that a click removes."""
     key = f"chips-{label.lower().replace(' ', '-')}"
+    items = {text: item for item, text in labels.items()}
 
     def remove() -> None:
-        clicked, st.session_state[key] = st.session_state[key], None
-        on_keep([item for item, text in labels.items() if text != clicked])
+        clicked = st.session_state[key]
+        st.session_state[key] = None
+        if clicked in items:
+            on_remove(items[clicked])
 
     st.pills(
         label,
-        list(dict.fromkeys(labels.values())),
+        list(items),
         format_func=lambda text: f"{plain(text)} ✕",
         key=key,
-        on_change=remove,
+        on_change=refusable(remove),
         **options,
     )
 
 
-def upload(label: str, take: Callable[[IO[bytes]], None], kept: str = "") -> None:
-    """It empties after each file, so that it never shows one that is not in use.
-
-    If ``take`` refuses the file, ``show_refusal`` tells why, and that ``kept`` is still loaded.
-    """
+def upload(label: str, take: Callable[[IO[bytes]], None]) -> None:
+    """It empties after each file, so that it never shows one that is not in use."""
     key = f"upload-{st.session_state.setdefault('uploads', 0)}"
 
     def hand_over() -> None:
+        if file := st.session_state[key]:
+            refusable(lambda: take(file))()
         st.session_state.uploads += 1
-        file = st.session_state[key]
-        refusable(lambda: take(file), kept)()
-        if context := get_script_run_ctx():  # or Streamlit keeps its copy while the tab is open
-            context.uploaded_file_mgr.remove_session_files(context.session_id)
+        release_uploads()
 
     st.file_uploader(label, key=key, on_change=hand_over)
 
 
-def refusable(action: Callable[[], object], kept: str = "") -> Callable[[], None]:
-    """A callback whose ``BayesLabError`` is kept for ``show_refusal``."""
-
-    def attempt() -> None:
-        try:
-            action()
-        except BayesLabError as error:
-            st.session_state.refusal = f"{error} {kept!r} is still loaded." if kept else str(error)
-
-    return attempt
-
-
-def show_refusal() -> None:
-    if refusal := st.session_state.pop("refusal", None):
-        st.error(plain(refusal))
+def usable_columns(workspace: Workspace) -> list[str]:
+    return [name for name, column in workspace.project.columns.items() if column.variable]
 
 
 def target_picker(
@@ -93,45 +105,57 @@ def target_picker(
 ) -> None:
     st.multiselect(
         "Targets: the columns to predict",
-        [column.name for column in workspace.columns() if column.variable],
+        usable_columns(workspace),
         placeholder=placeholder,
         label_visibility="visible" if label_visible else "collapsed",
         select_all=False,
         wrap=label_visible,
-        **bound(workspace.choices, "targets"),
+        **bound(workspace, "targets"),
     )
 
 
 def ask_for_targets(workspace: Workspace) -> None:
     """End the page here, unless the search has targets, few columns, or the user's word."""
-    choices, n_columns = workspace.choices, len(workspace.data().variables)
-    if not (choices.targets or choices.whole_however_wide or n_columns <= _WIDE):
-        st.info(
-            f"Pick the columns to predict. Without targets the search covers all {n_columns:,} "
-            "columns, which can take minutes and gives a crowded picture."
-        )
-        st.button(
-            "Search them all anyway", on_click=setattr, args=(choices, "whole_however_wide", True)
-        )
-        st.stop()
+    project = workspace.project
+    n_columns = len(usable_columns(workspace))
+    if project.targets or project.pages.search.whole_however_wide or n_columns <= _WIDE:
+        return
+    st.info(
+        f"Pick the columns to predict. Without targets the search covers all {n_columns:,} "
+        "columns, which can take minutes and gives a crowded picture."
+    )
+    st.button(
+        "Search them all anyway",
+        on_click=assign,
+        args=(workspace, "pages.search.whole_however_wide", True),
+    )
+    st.stop()
 
 
-def next_step(label: str, name: str) -> None:
-    if st.button(label, type="primary", icon=":material/arrow_forward:", icon_position="right"):
+def next_step(label: str, name: str, on_click: Callable[[], object] | None = None) -> None:
+    if st.button(
+        label,
+        key="next-step",
+        type="primary",
+        icon=":material/arrow_forward:",
+        icon_position="right",
+        on_click=on_click,
+    ):
         st.switch_page(page(name))
 
 
 def network_download(network: bl.Network) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        suffix = st.selectbox("Format", list(_FORMATS), format_func=_FORMATS.__getitem__, width=210)
+        suffix = st.selectbox("Format", **labelled(_FORMATS), width=210)
         name = f"network{suffix}"
+        write = partial(format_for(name), network)
+        # Only writing shows what a format renames. JSON renames nothing, and can wait for the click.
+        n_cells = sum(node.table.size for node in network.nodes.values())
+        waits = suffix == ".json" or n_cells > _MOST_CELLS_WRITTEN_AHEAD
         with bl.collected_warnings() as notes:
-            # Only writing shows what a format renames; JSON renames nothing, and can wait for the click.
-            text = (
-                partial(format_for(name), network)
-                if suffix == ".json"
-                else format_for(name)(network)
-            )
+            text = write if waits else write()
         st.download_button("Download", text, name, icon=":material/download:", on_click="ignore")
+    if waits and suffix != ".json":
+        notes.append("Any name that this format cannot hold is changed. JSON keeps them all.")
     for note in notes:
         st.container(height=90, width=340, border=False).caption(plain(note))

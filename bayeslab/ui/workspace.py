@@ -1,272 +1,181 @@
-"""One browser's work: what the user chose, and what follows from it.
+"""One browser's projects, and which of them is open. All its tabs share it."""
 
-Results are computed when asked for, and remembered only together with the choices behind them, so
-a changed input never leaves a stale result.
-"""
+import threading
+import time
+from collections.abc import Callable
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable
-from dataclasses import asdict, fields, replace
-from functools import partial
-from typing import IO, Any, TypeVar
-
-import bayeslab as bl
-from bayeslab.data.binning import Bins
-from bayeslab.data.checks import check_table
-from bayeslab.data.columns import profile_table
-from bayeslab.data.dataset import Dataset, named_columns, prepare
-from bayeslab.formats import networks
-from bayeslab.inference.scenario import Scenario
-from bayeslab.options import DEFAULT_BINS
+from bayeslab.errors import BayesLabError, listing
+from bayeslab.project import upkeep
+from bayeslab.project.exploring import explorable_networks
+from bayeslab.project.pages import LEARNED, ORIGIN
+from bayeslab.project.project import Project
+from bayeslab.project.source import TableSource
 from bayeslab.samples import load_sample, samples
-from bayeslab.tables.options import ReadOptions
-from bayeslab.tables.report import Column
-from bayeslab.ui import saving
-from bayeslab.ui.choices import ORIGIN, Choices, Settings
 from bayeslab.ui.history import History
-from bayeslab.ui.jobs import Job
-from bayeslab.ui.loaded import Loaded, Upload
+from bayeslab.ui.jobs import BackgroundResults
+from bayeslab.ui.keeping.disk import BrowserFolder
+from bayeslab.ui.keeping.shelf import Entry, Shelf
+from bayeslab.ui.opening import Attempt, is_saved_work
 
-T = TypeVar("T")
 
+class Workspace:
+    """``attempt`` is a file that is being read, or that was refused. ``news`` waits to be told."""
 
-class Workspace(Settings):
-    """``refused`` is a table that could not be read, kept so that other ways can be tried on it."""
-
-    def __init__(self) -> None:
-        self._remembered: dict[str, tuple[Hashable, Any]] = {}
-        self.start_afresh()
-
-    def start_afresh(self) -> None:
-        """Let go of everything."""
-        super().__init__()
-        self._forget_all()
-        first = next(iter(samples().values()))
-        self.loaded, self.choices = Loaded.of_sample(first.name), Choices(list(first.targets))
+    def __init__(
+        self, folder: BrowserFolder | None = None, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self.shelf = Shelf(folder)
         self.history = History()
-        self.guesses: dict[str, str] = {}
-        self.lesson, self.lesson_settings = 1, defaultdict[int, dict[str, str]](dict)
-        self.refused: tuple[Upload, ReadOptions] | None = None
-        self.previous: tuple[Loaded, Settings, bl.Network | None] | None = None
-
-    def open_sample(self, name: str) -> None:
-        self._open(Loaded.of_sample(name), Choices(list(load_sample(name).targets)))
-
-    def open_file(self, file: IO[bytes]) -> None:
-        """A table; saved work; or a network, which is explored as it is and gives rows to search."""
-        upload, self.refused = Upload.of(file), None
-        if saving.looks_like(upload.file()):
-            self._restore(*saving.read(upload.file()))
-        elif networks.looks_like(upload.file()):
-            loaded = Loaded.of_network(upload)
-            self._open(
-                loaded,
-                Choices(list(loaded.origin.targets if loaded.origin else ()), explored=ORIGIN),
-            )
-            self.choices.limit_to(self.data().variables)
-        else:
-            self.read(upload, ReadOptions())
-
-    def read(self, upload: Upload, reading: ReadOptions) -> None:
-        """Read a new table, or the loaded one in another way, keeping the choices that still apply."""
-        if upload is not self.loaded.upload:
-            self.refused = upload, reading
-            self._open(Loaded.of_table(upload, reading), Choices())
-            return
-        loaded = Loaded.of_table(upload, reading, self.loaded.sample)
-        usable = self._check(loaded, self.missing).variables
-        before = (
-            self.loaded,
-            replace(self._settings(), choices=self.choices.copy()),
-            self._learned(),
-        )
-        self._forget_all()
-        self.loaded, numbers = loaded, set(loaded.table.select_dtypes("number"))
-        self.choices.cuts = {
-            name: own for name, own in self.choices.cuts.items() if name in numbers
-        }
-        self.choices.limit_to({*usable, *self.choices.cuts})
-        if self.choices != before[1].choices or reading.sheet != before[0].reading.sheet:
-            self.previous = before
-
-    def go_back(self) -> None:
-        """To the table before this one, with all that was chosen for it."""
-        if self.previous:
-            self._restore(*self.previous)
-
-    def saved(self) -> bytes:
-        return saving.write(self.loaded, self._settings(), self._learned())
+        self.attempt: Attempt | None = None
+        self.news: list[str] = []
+        self.used_at = clock()
+        self._clock = clock
+        self._learning_inputs: object = None
+        self._lock = threading.RLock()
 
     @property
-    def is_untouched(self) -> bool:
-        """Whether a sample is loaded and nothing was chosen that loading another would replace."""
-        name, choices = self.loaded.sample, self.choices
-        if name is None or self.loaded.reading.changed:
-            return False
-        fresh = Choices(list(load_sample(name).targets), explored=choices.explored)
-        looks = {"contest": choices.contest, "exploration": choices.exploration}
-        has_evidence = choices.exploration.saved or choices.exploration.scenario.arguments
-        return not has_evidence and choices == replace(fresh, **looks)  # type: ignore[arg-type]
+    def project(self) -> Project:
+        """The open project. Never keep it past a run of the page: it may be put away on disk."""
+        with self._lock:
+            self.touch()
+            project = self._last_open() or self._first_sample()
+            if not isinstance(project.results, BackgroundResults):
+                project.results = BackgroundResults(project.results, self.touch)
+            return project
+
+    @property
+    def others(self) -> list[Entry]:
+        """The recent projects but for the open one, the latest first."""
+        return self.shelf.entries[-2::-1]
 
     @property
     def n_bytes(self) -> int:
-        """About what it holds in memory."""
-        tables = [own for own in (self.loaded, self.previous and self.previous[0]) if own]
-        uploads = [own.upload for own in tables] + [
-            self.choices.contest.new_rows,
-            self.refused and self.refused[0],
-        ]
-        return sum(10 * own.table.size for own in tables) + sum(
-            len(u.content) for u in uploads if u
-        )
+        attempt = self.attempt
+        return self.shelf.n_bytes + (len(attempt.upload.content) if attempt else 0)
 
-    def _open(self, loaded: Loaded, choices: Choices) -> None:
-        self._restore(loaded, replace(self._settings(), choices=choices))
+    def touch(self) -> None:
+        self.used_at = self._clock()
 
-    def _restore(
-        self, loaded: Loaded, settings: Settings, learned: bl.Network | None = None
-    ) -> None:
-        self._check(loaded, settings.missing)
-        if not (self.previous and self.is_untouched):  # a sample that was only looked at is no loss
-            self.previous = self.loaded, self._settings(), self._learned()
-        elif loaded is self.previous[0]:
-            self.previous = None
-        if settings.drawing is not self.drawing and self.drawing.network:
-            self.history.earlier.append(replace(self.drawing))
-        self._forget_all()
-        self.loaded, self.refused = loaded, None
-        vars(self).update(vars(settings))
-        if learned:
-            self._remembered["learned"] = self._learning_inputs(), learned
+    def open_sample(self, name: str) -> None:
+        self.open_table(Project(load_sample(name)))
 
-    def _learned(self) -> bl.Network | None:
-        """The network for the present choices, if it is there already."""
-        inputs, network = self._remembered.get("learned", (None, None))
-        return network if network and inputs == self._learning_inputs() else None
+    def open_table(self, project: Project) -> None:
+        """A table that is new to this browser. The drawing, lessons and search settings go on."""
+        with self._lock:
+            upkeep.carry_over(self.project, project)
+            self.open_saved(project)
 
-    @staticmethod
-    def _check(loaded: Loaded, missing: str) -> Dataset:
-        """A table that cannot be learned from raises before anything is replaced."""
-        return prepare(bl.encode_table(loaded.table), DEFAULT_BINS, missing)
+    def open_saved(self, project: Project) -> None:
+        with self._lock:
+            leaving = self._leave_for(project)
+            self.shelf.add(project)
+            self._forget_if_redundant(*leaving)
 
-    def _settings(self) -> Settings:
-        return Settings(**{field.name: getattr(self, field.name) for field in fields(Settings)})
+    def reopen(self, entry: Entry) -> None:
+        with self._lock:
+            if entry in self.others:  # another tab may have opened or forgotten it
+                leaving = self._leave_for(self.shelf.load(entry))
+                self.shelf.bring_forward(entry)
+                self._forget_if_redundant(*leaving)
 
-    @property
-    def bins(self) -> Bins | None:
-        """In its simplest form, or None if the user has changed nothing."""
-        choices = self.choices
-        binning = bl.Binning(choices.bin_method, choices.bin_count, dict(choices.cuts))
-        return (binning.columns or None) if binning == bl.Binning.of(binning.columns) else binning
+    def forget(self, entry: Entry) -> None:
+        """Delete a project. In place of the open one comes the one before it, or a sample."""
+        with self._lock:
+            if entry.project:
+                entry.project.results.stop()
+            self.shelf.forget(entry)
+            self._learning_inputs = None
 
-    def _encoding(self) -> tuple[Bins, list[str]]:
-        """The bins, and the targets if they bear on them."""
-        is_supervised = self.choices.bin_method == "mdl"
-        return self.bins or DEFAULT_BINS, list(self.choices.targets) if is_supervised else []
+    def take(self, attempt: Attempt) -> None:
+        """Open what was read. If it was refused, that is raised, and nothing else changes."""
+        with self._lock:
+            if self.attempt is not attempt:  # it was stopped, replaced, or taken by another tab
+                return
+            self.attempt = None
+            is_the_open_file = attempt.upload == self.project.source.upload and attempt.is_rereading
+            try:
+                project = attempt.job.result()
+            except BayesLabError:
+                if not is_the_open_file and attempt.is_of_a_table:
+                    attempt.is_refused = True
+                    self.attempt = attempt
+                raise
+            if is_the_open_file:
+                self._read_anew(project.source)
+            elif is_saved_work(attempt.upload):
+                self.open_saved(project)
+            else:
+                self.open_table(project)
 
-    def columns(self) -> list[Column]:
-        table, (bins, targets) = self.loaded.table, self._encoding()
-        return self.remember(
-            "columns",
-            repr((bins, targets)),
-            lambda: [c for c, _ in profile_table(table, bins, named_columns(table, targets))],
-        )
+    def settle(self) -> None:
+        """Before each page: no choice may name what is gone, and Explore follows a new search."""
+        with self._lock:
+            project = self.project
+            self._tell_of_lost(upkeep.let_go_of_unusable_columns(project))
+            explore = project.pages.explore
+            inputs = project.learning_inputs()
+            has_changed = self._learning_inputs not in (None, inputs)
+            is_outdated = has_changed and explore.network != ORIGIN
+            if is_outdated or explore.network not in explorable_networks(project):
+                explore.network = LEARNED
+            self._learning_inputs = inputs
 
-    def data(self) -> Dataset:
-        table, (bins, targets) = self.loaded.table, self._encoding()
-        return self.remember(
-            "data",
-            repr((bins, targets, self.missing)),
-            lambda: bl.encode_table(table, targets, bins=bins, missing=self.missing),
-        )
+    def rest(self, even_unwritten: bool = False) -> None:
+        """Give memory back. Whatever is on disk comes back when it is next asked for."""
+        with self._lock:
+            for entry in self.shelf.entries:
+                if entry.project:
+                    entry.project.results.stop()
+            self.attempt = None
+            self.history = History()
+            self._learning_inputs = None
+            self.shelf.unload(even_unwritten)
 
-    def warnings(self) -> list[str]:
-        data, targets = self.data(), tuple(self.choices.targets)
-        return self.remember(
-            "warnings", (data, targets), lambda: check_table(self.loaded.table, data, targets)
-        )
+    def _read_anew(self, source: TableSource) -> None:
+        """If that costs a choice, the old project is kept among the recent ones."""
+        trial = upkeep.duplicate(self.project)
+        is_another_sheet = source.reading.sheet != trial.source.reading.sheet
+        trial.source = source
+        lost = upkeep.let_go_of_unusable_columns(trial)
+        self._tell_of_lost(lost)
+        if lost or is_another_sheet:
+            self.open_saved(trial)
+        else:
+            self.project.source = source
 
-    def search_arguments(self) -> dict[str, Any]:
-        """All that ``learn_structure`` takes after the table."""
-        choices = self.choices
-        between = [
-            name for name in self.data().variables if name not in (*choices.first, *choices.last)
-        ]
-        tiers = (
-            [list(choices.first), between, list(choices.last)]
-            if choices.first or choices.last
-            else []
-        )
-        lists = {
-            name: list(getattr(choices, name)) for name in ("targets", "required", "forbidden")
-        }
-        return {**lists, "tiers": tiers, **asdict(self.options)}
-
-    def search(self) -> bl.SearchResult:
+    def _last_open(self) -> Project | None:
+        if not self.shelf.entries:
+            return None
+        entry = self.shelf.entries[-1]
+        entry.used_at = time.time()
         try:
-            return self.run("search", bl.learn_structure, self.data(), **self.search_arguments())
-        except bl.BayesLabError as error:
-            raise bl.BayesLabError(
-                f"{error} The Search page has the targets and the Settings."
-            ) from None
+            return self.shelf.load(entry)
+        except BayesLabError as error:
+            self.news.append(f"Your last project, {entry.name!r}, cannot be opened. {error}")
+            return None
 
-    def run(self, name: str, work: Callable[..., T], source: object, /, **arguments: Any) -> T:
-        """A library call that takes ``on_progress``. The page shows progress until it is done."""
-        inputs = id(source), repr(arguments)  # the job holds the source, so its id stays its own
-        finished = self._remembered.get(f"finished {name}", (None, None))
-        if finished[0] == inputs:  # going back on a change brings back the result from before it
-            self.forget(name)
-            return finished[1][1]
-        job = self.remember(name, inputs, lambda: Job(partial(work, source, **arguments)))
-        result = job.wait(name, again=lambda: self.forget(name))
-        if not job.stopped:
-            self._remembered[f"finished {name}"] = inputs, (source, result)
-        return result
+    def _first_sample(self) -> Project:
+        project = Project(next(iter(samples().values())))
+        self.shelf.add(project)
+        return project
 
-    def network(self) -> bl.Network:
-        targets = tuple(self.choices.targets)
-        if self.choices.explored in self.choices.networks:
-            return self.choices.networks[self.choices.explored]
-        if self.choices.explored == ORIGIN and (origin := self.loaded.origin):
-            rest = origin.left_out, origin.chosen_arcs
-            return self.remember(
-                "network", targets, lambda: bl.Network(origin.nodes.values(), targets, *rest)
+    def _leave_for(self, coming: Project) -> tuple[Entry, bool]:
+        """The entry that was open, and whether the coming project has all that is of worth in it."""
+        project = self.project
+        project.results.stop()
+        self.attempt = None
+        self._learning_inputs = None
+        if project.pages.build.network is not coming.pages.build.network:
+            self.history = History()
+        return self.shelf.entries[-1], upkeep.is_redundant(project, coming)
+
+    def _forget_if_redundant(self, entry: Entry, is_redundant: bool) -> None:
+        if is_redundant:
+            self.shelf.forget(entry)
+
+    def _tell_of_lost(self, names: list[str]) -> None:
+        if names:
+            self.news.append(
+                f"{listing(names)} can no longer be used as before, and was taken out of your "
+                "targets and settings."
             )
-        if learned := self._learned():
-            return learned
-        inputs = self._learning_inputs()
-        search, fitting = self.search(), self.fitting_arguments()
-        is_stopped = "search" in self._remembered and self._remembered["search"][1].stopped
-        # A stopped search is asked again each time, so that the page goes on saying it is partial.
-        name, key = ("network", (search, inputs)) if is_stopped else ("learned", inputs)
-        return self.remember(name, key, lambda: bl.fit_search(self.data(), search, **fitting))
-
-    def fitting_arguments(self) -> dict[str, Any]:
-        return {"keep": list(self.choices.keep), "estimator": self.estimator, "em": self.em}
-
-    def _learning_inputs(self) -> str:
-        return repr(
-            (self._encoding(), self.missing, self.search_arguments(), self.fitting_arguments())
-        )
-
-    def explore(self, name: str, network: bl.Network, scenario: Scenario | None = None) -> None:
-        """Make Explore show this network."""
-        self.choices.networks[name], self.choices.explored = network, name
-        if scenario is not None:
-            self.choices.exploration.set(scenario)
-
-    def remember(self, name: str, inputs: Hashable, compute: Callable[[], T]) -> T:
-        """The last result of this name if it came from the same inputs, or else a new one."""
-        if name not in self._remembered or self._remembered[name][0] != inputs:
-            self.forget(name)
-            self._remembered[name] = inputs, compute()
-        return self._remembered[name][1]
-
-    def forget(self, name: str) -> None:
-        _, result = self._remembered.pop(name, (None, None))
-        if isinstance(result, Job):
-            result.stop()
-
-    def _forget_all(self) -> None:
-        for name in list(self._remembered):
-            self.forget(name)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import bayeslab as bl
 from bayeslab.data.binning import quantile_cuts
-from bayeslab.data.columns import BLANK
+from bayeslab.data.values import BLANK
 
 
 def test_useless_columns_are_set_aside_and_the_user_is_told():

@@ -3,8 +3,8 @@ import pytest
 
 import bayeslab as bl
 from bayeslab.data import dataset
-from bayeslab.data.columns import BLANK
 from bayeslab.data.dataset import Dataset
+from bayeslab.data.values import BLANK
 
 
 @pytest.mark.parametrize("n_rows", [1, 63, 64, 65, 1000])

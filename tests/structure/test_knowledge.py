@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import bayeslab as bl
-from bayeslab.structure.search import METHODS, NEED_TARGETS
+from bayeslab.structure.methods import METHODS
 from tests.reference import random_case, yes_no
 
 
@@ -22,7 +22,9 @@ def test_every_method_obeys_knowledge_however_wrong(method, refine):
         ]
         required = pairs[:2]
         forbidden = [*pairs[2:5], *(arc[::-1] for arc in pairs[4:7])]
-        targets = [t for t in targets if t in order] if seed % 2 or method in NEED_TARGETS else []
+        targets = (
+            [t for t in targets if t in order] if seed % 2 or METHODS[method].needs_targets else []
+        )
         search = bl.learn_structure(
             data,
             targets,

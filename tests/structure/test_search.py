@@ -7,10 +7,10 @@ import pytest
 
 import bayeslab as bl
 from bayeslab.model.graph import Graph, pair
-from bayeslab.structure.constraint.orderings import ORDERINGS
+from bayeslab.structure.constraint.orderings import DOSOrdering, LASOrdering
 from bayeslab.structure.diagnostics.metrics import f1
+from bayeslab.structure.methods import METHODS
 from bayeslab.structure.orientation import complete
-from bayeslab.structure.search import METHODS
 from tests.reference import true_blanket, yes_no
 
 
@@ -81,7 +81,7 @@ def test_blanks_buy_no_arc(commute, method):
 
 def test_dos_and_las_weigh_separators_differently():
     def first_set(method):
-        ordering = ORDERINGS[method]("abcdt", 0)
+        ordering = {"dos": DOSOrdering, "las": LASOrdering}[method]("abcdt", 0)
         for separator in [("a", "b", "c")] * 2 + [("d",)]:
             ordering.reward(separator)
         return next(ordering.batches("t", "abcd", "abcd", 1))[0]

@@ -16,7 +16,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-from bayeslab.data.columns import holds_numbers, profile_table
+from bayeslab.data.columns import profile_table
+from bayeslab.data.values import holds_numbers
 from bayeslab.model.factor import Floats
 
 

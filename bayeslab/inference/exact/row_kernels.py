@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bayeslab.compiling import kernel
-from bayeslab.data.columns import BLANK, Codes
+from bayeslab.data.values import BLANK, Codes
 from bayeslab.model.factor import Floats, Integers
 
 MAX_CELLS = 2**22

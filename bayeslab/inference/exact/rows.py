@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayeslab.data.columns import BLANK, Codes
+from bayeslab.data.values import BLANK, Codes
 from bayeslab.inference.exact import row_kernels
 from bayeslab.inference.exact.planning import plan
 from bayeslab.model.factor import Floats, log

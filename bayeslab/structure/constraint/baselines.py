@@ -8,59 +8,85 @@ import math
 from collections.abc import Iterable, Sequence
 from itertools import combinations, count
 
+from bayeslab.structure.constraint.local import local_search, search_each
 from bayeslab.structure.constraint.skeleton import Skeleton
+from bayeslab.structure.constraint.tester import Tester
 from bayeslab.structure.events import Admitted, Chapter, Names, Removed, Tested, Verdict
+from bayeslab.structure.settings import SearchSettings
 
 
-def iamb(skeleton: Skeleton, targets: Names) -> None:
+def iamb(skeleton: Skeleton, tester: Tester, targets: Names, settings: SearchSettings) -> None:
     """IAMB (Tsamardinos, Aliferis and Statnikov 2003): grow a blanket, then shrink it.
 
     It does not tell neighbours from spouses, so each member is simply joined to its target.
     """
     for target in sorted(targets):
-        skeleton.events.append(Chapter("target", target))
-        rest = _start(skeleton, target)
-        blanket = [other for other in rest if skeleton.knowledge.requires_edge(target, other)]
-        while rest := [other for other in rest if other not in blanket]:
-            verdicts = {}
-            if skeleton.within_max_order(target, len(blanket)):
-                verdicts = dict(zip(rest, skeleton.tests(target, rest, blanket), strict=True))
-            telling = [y for y, test in verdicts.items() if test.verdict is Verdict.DEPENDENT]
-            if not telling:
-                break
-            blanket.append(max(telling, key=lambda y: verdicts[y].strength))
-            skeleton.events.append(Admitted(target, blanket[-1]))
-        for other in rest:
-            if other in verdicts and verdicts[other].testable:
-                skeleton.remove(Removed(target, other, verdicts[other].given))
-            else:
-                skeleton.remove(Removed(target, other, None, cause="never admitted"))
+        skeleton.begin(Chapter("target", target))
+        blanket = _grow_blanket(skeleton, tester, target)
         for member in blanket.copy():
-            if _separate(skeleton, target, [member], [m for m in blanket if m != member]):
+            rest = [other for other in blanket if other != member]
+            if _separate(skeleton, tester, target, [member], rest):
                 blanket.remove(member)
 
 
-def prune_level_by_level(skeleton: Skeleton, node: str) -> None:
-    """RecognizePC of IPC-MB (Fu and Desmarais 2008): sets come from a list frozen for each level."""
-    candidates = _start(skeleton, node)
-    for order in count():
-        if not skeleton.can_try(node, candidates, order):
+def ipc_mb(skeleton: Skeleton, tester: Tester, targets: Names, settings: SearchSettings) -> None:
+    """IPC-MB (Fu and Desmarais 2008)."""
+    local_search(skeleton, tester, targets, settings.confirm, _prune_level_by_level)
+
+
+def pcmb(skeleton: Skeleton, tester: Tester, targets: Names, settings: SearchSettings) -> None:
+    """PCMB (Peña and others 2007), which searches a third layer before it looks for spouses."""
+    search_each(skeleton, tester, targets, "target", _grow_and_prune)
+    search_each(skeleton, tester, skeleton.neighbours(targets), "neighbour", _grow_and_prune)
+    third_layer = skeleton.neighbours(skeleton.neighbours(targets))
+    search_each(skeleton, tester, third_layer, "spouse", _grow_and_prune)
+    local_search(skeleton, tester, targets, settings.confirm, _grow_and_prune)
+
+
+def _grow_blanket(skeleton: Skeleton, tester: Tester, target: str) -> list[str]:
+    """Admit the most telling of the rest while any tells something; then remove the rest."""
+    rest = _start(skeleton, target)
+    blanket = [other for other in rest if skeleton.knowledge.requires_edge(target, other)]
+    tests: dict[str, Tested] = {}
+    while rest := [other for other in rest if other not in blanket]:
+        tests = {}
+        if tester.budget.allows_size(target, len(blanket)):
+            tests = dict(zip(rest, tester.tests(target, rest, blanket), strict=True))
+        telling = [y for y, test in tests.items() if test.verdict is Verdict.DEPENDENT]
+        if not telling:
             break
-        for given in combinations(candidates.copy(), order):
-            if skeleton.is_hub(node, order):
+        blanket.append(max(telling, key=lambda y: tests[y].strength))
+        skeleton.log.append(Admitted(target, blanket[-1]))
+    for other in rest:
+        if other in tests and tests[other].testable:
+            skeleton.remove(Removed(target, other, tests[other].given))
+        else:
+            skeleton.remove(Removed(target, other, None, cause="never admitted"))
+    return blanket
+
+
+def _prune_level_by_level(skeleton: Skeleton, tester: Tester, node: str) -> None:
+    """RecognizePC of IPC-MB: sets come from a list that is frozen for each level."""
+    candidates = _start(skeleton, node)
+    for size in count():
+        if not tester.can_try(node, candidates, size):
+            break
+        for given in combinations(candidates.copy(), size):
+            if tester.budget.is_hub(node, size):
                 break
-            gone = _separate(skeleton, node, [y for y in candidates if y not in given], given)
+            others = [y for y in candidates if y not in given]
+            gone = _separate(skeleton, tester, node, others, given)
             candidates = [y for y in candidates if y not in gone]
 
 
-def grow_and_prune(skeleton: Skeleton, node: str) -> None:
-    """GetPCD of PCMB (Peña and others 2007): admit the candidate whose weakest test is strongest."""
+def _grow_and_prune(skeleton: Skeleton, tester: Tester, node: str) -> None:
+    """GetPCD of PCMB: admit the candidate whose weakest test is strongest."""
     weakest = dict.fromkeys(_start(skeleton, node), math.inf)
     admitted: list[str] = []
 
     def try_set(given: Sequence[str]) -> None:
         others = [y for y in weakest if y not in given]
-        for other, test in zip(others, skeleton.tests(node, others, given), strict=True):
+        for other, test in zip(others, tester.tests(node, others, given), strict=True):
             if _removes(skeleton, test):
                 del weakest[other]
             elif test.testable:
@@ -69,13 +95,14 @@ def grow_and_prune(skeleton: Skeleton, node: str) -> None:
     try_set(())
     while waiting := [other for other in weakest if other not in admitted]:
         newest = max(waiting, key=weakest.__getitem__)
-        skeleton.events.append(Admitted(node, newest))
-        for order in range(1, len(admitted) + 2):  # only the sets with the newest are new
-            if not skeleton.can_try(node, weakest, order):
+        skeleton.log.append(Admitted(node, newest))
+        for size in range(1, len(admitted) + 2):  # only the sets with the newest are new
+            if not tester.can_try(node, weakest, size):
                 break
-            for others in combinations(admitted, order - 1):
-                if weakest.keys() >= {*others, newest} and not skeleton.is_hub(node, order):
-                    try_set((*others, newest))
+            for others in combinations(admitted, size - 1):
+                given = (*others, newest)
+                if weakest.keys() >= set(given) and not tester.budget.is_hub(node, size):
+                    try_set(given)
         admitted = [member for member in (*admitted, newest) if member in weakest]
 
 
@@ -84,8 +111,10 @@ def _start(skeleton: Skeleton, node: str) -> list[str]:
     return [other for other in skeleton.nodes if other != node]
 
 
-def _separate(skeleton: Skeleton, node: str, others: list[str], given: Iterable[str]) -> set[str]:
-    tests = skeleton.tests(node, others, given)
+def _separate(
+    skeleton: Skeleton, tester: Tester, node: str, others: list[str], given: Iterable[str]
+) -> set[str]:
+    tests = tester.tests(node, others, given)
     return {y for y, test in zip(others, tests, strict=True) if _removes(skeleton, test)}
 
 

@@ -14,49 +14,52 @@ from bayeslab.data.dataset import Dataset
 from bayeslab.model.network import Network
 from bayeslab.model.separation import reachable
 from bayeslab.structure.events import Names, Tested, Verdict
-from bayeslab.structure.kernels.statistics import N_LOG_N, ROWS_PER_DEGREE_OF_FREEDOM, g_squared
+from bayeslab.structure.kernels.statistics import N_LOG_N, g_squared
+from bayeslab.structure.kernels.verdict import ROWS_PER_DEGREE_OF_FREEDOM, verdict_code
+
+VERDICTS = tuple(Verdict)  # by their codes
 
 
 class IndependenceTest(Protocol):
     def __call__(self, x: str, others: Sequence[str], given: Names) -> list[Tested]:
         """Test ``x`` against each of the others, given one set."""
 
-    def has_rows_for(self, x: str, candidates: Collection[str], order: int) -> bool:
-        """Whether any test of ``x`` against a candidate, given ``order`` others, could be made."""
+    def has_rows_for(self, x: str, candidates: Collection[str], size: int) -> bool:
+        """Whether any test of ``x`` against a candidate, given ``size`` others, could be made."""
 
 
 class GSquared:
+    """The likelihood-ratio test, on the rows that are complete for it."""
+
     def __init__(self, data: Dataset, alpha: float) -> None:
-        self._data, self._counter = data, cache(data.counter)
-        self._critical = cache(lambda dof: float(chdtri(dof, alpha)) if dof else math.inf)
+        self.data = data
+        self.alpha = float(alpha)
+        self._counter = cache(data.counter)  # made on first use, which the compiled PC never makes
+        self._critical = cache(lambda dof: float(chdtri(dof, self.alpha)))
 
     def __call__(self, x: str, others: Sequence[str], given: Names) -> list[Tested]:
-        data, sizes = self._data, self._data.sizes
+        sizes = self.data.sizes
+        n_rows = self.data.n_rows
         rows_per_state = self._rows_needed(x, [sizes[z] for z in given])
-        countable = [y for y in others if rows_per_state * (sizes[y] - 1) <= data.n_rows]
+        countable = [y for y in others if rows_per_state * (sizes[y] - 1) <= n_rows]
         figures = {}
         if countable:
-            results = g_squared(self._counter()(x, countable, given), N_LOG_N).tolist()
-            figures = dict(zip(countable, results, strict=True))
+            tables = self._counter()(x, countable, given)
+            figures = dict(zip(countable, g_squared(tables, N_LOG_N).tolist(), strict=True))
 
         tests = []
         for y in others:
-            statistic, dof, rows = figures.get(y) or (0.0, 0, data.n_rows)
-            if rows < rows_per_state * (sizes[y] - 1):
-                verdict = Verdict.TOO_FEW_ROWS
-            elif given and not dof:
-                verdict = Verdict.NO_FREEDOM
-            elif statistic < self._critical(dof):
-                verdict = Verdict.INDEPENDENT
-            else:
-                verdict = Verdict.DEPENDENT
-            tests.append(Tested(x, y, given, verdict, statistic, int(dof), int(rows)))
+            statistic, dof, rows = figures.get(y) or (0.0, 0, n_rows)
+            has_enough_rows = rows >= rows_per_state * (sizes[y] - 1)
+            code = verdict_code(statistic, dof, self._critical(dof), has_enough_rows, len(given))
+            tests.append(Tested(x, y, given, VERDICTS[code], statistic, int(dof), int(rows)))
         return tests
 
-    def has_rows_for(self, x: str, candidates: Collection[str], order: int) -> bool:
-        data, others = self._data, list(candidates)
+    def has_rows_for(self, x: str, candidates: Collection[str], size: int) -> bool:
+        data = self.data
+        others = list(candidates)
         sizes = sorted([data.sizes[y] for y in others])
-        per_state = self._rows_needed(x, sizes[:order])
+        per_state = self._rows_needed(x, sizes[:size])
         if not data.has_blanks:
             return per_state * (sizes[0] - 1) <= data.n_rows
         rows = data.crosstabs(x, others, ()).sum(axis=(1, 2, 3)).tolist()
@@ -64,7 +67,7 @@ class GSquared:
 
     def _rows_needed(self, x: str, given_sizes: list[int]) -> int:
         """For each state but one of the other variable, by the textbook's degrees of freedom."""
-        return ROWS_PER_DEGREE_OF_FREEDOM * (self._data.sizes[x] - 1) * math.prod(given_sizes)
+        return ROWS_PER_DEGREE_OF_FREEDOM * (self.data.sizes[x] - 1) * math.prod(given_sizes)
 
 
 class DSeparation:
@@ -80,5 +83,5 @@ class DSeparation:
             for y in others
         ]
 
-    def has_rows_for(self, x: str, candidates: Collection[str], order: int) -> bool:
+    def has_rows_for(self, x: str, candidates: Collection[str], size: int) -> bool:
         return True

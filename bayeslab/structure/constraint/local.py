@@ -1,73 +1,63 @@
-"""The local search behind IPC, DOS and LAS, which differ only in their ordering.
+"""The local search behind IPC, DOS and LAS. The steps are numbered as in docs/structure.md."""
 
-A search from a node keeps all its true neighbours, and perhaps some descendants that only a search
-from their own end can cut off. So the search goes two layers deep: from every target, then from
-each neighbour that survived. What survives around those neighbours holds the spouses.
-"""
+from collections.abc import Callable, Collection, Iterable
+from itertools import count
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import combinations, count
-from typing import Literal
-
+from bayeslab.structure.constraint.colliders import find_other_colliders, find_spouses
 from bayeslab.structure.constraint.orderings import Ordering
 from bayeslab.structure.constraint.skeleton import Skeleton
-from bayeslab.structure.events import Chapter, Collider, Names, Verdict
+from bayeslab.structure.constraint.tester import Tester
+from bayeslab.structure.events import Chapter, Names, Removed, Role, Verdict
 
-SearchFrom = Callable[[Skeleton, str], None]
+SearchFrom = Callable[[Skeleton, Tester, str], None]
 
 
 def local_search(
-    skeleton: Skeleton, targets: Names, search: SearchFrom, confirm: bool, layers: int = 2
-) -> Iterator[Collider]:
-    """Prune the skeleton around the targets, and yield the colliders in their blanket."""
-
-    def search_each(nodes: Iterable[str], role: Literal["target", "neighbour", "spouse"]) -> None:
-        for node in sorted(set(nodes) - skeleton.searched):
-            skeleton.events.append(Chapter(role, node))
-            search(skeleton, node)
-            skeleton.searched.add(node)
-
-    search_each(targets, "target")
-    search_each(_neighbours(skeleton, targets), "neighbour")
-    if layers > 2:
-        search_each(_neighbours(skeleton, _neighbours(skeleton, targets)), "spouse")
-
-    skeleton.events.append(Chapter("colliders"))
-    members = {*targets, *_neighbours(skeleton, targets)}
-    for target in sorted(targets):
-        for middle in sorted(skeleton.kept[target]):
-            for other in sorted(skeleton.kept[middle]):
-                if _is_collider(skeleton, target, middle, other):
-                    members.add(other)
-                    yield Collider(target, middle, other)
-
+    skeleton: Skeleton, tester: Tester, targets: Names, confirm: bool, search: SearchFrom
+) -> None:
+    """Step 1: all targets share one skeleton, and so its stores of kept and removed edges."""
+    # Step 3: a search keeps all of a node's neighbours, and perhaps some descendants that only a
+    # search from their end can cut off. So go two layers deep.
+    search_each(skeleton, tester, targets, "target", search)
+    search_each(skeleton, tester, skeleton.neighbours(targets), "neighbour", search)
+    # Step 4: the spouses are among what survived around the neighbours.
+    blanket = find_spouses(skeleton, tester, targets)
     if confirm:
-        search_each(members, "spouse")
-    for middle in sorted(members):
-        ends = sorted(members.intersection(skeleton.kept[middle]).difference(targets))
-        for a, b in combinations(ends, 2):
-            if _is_collider(skeleton, a, middle, b):
-                yield Collider(a, middle, b)
+        search_each(skeleton, tester, blanket, "spouse", search)
+    find_other_colliders(skeleton, tester, targets, blanket)
 
 
-def search_from(skeleton: Skeleton, node: str, ordering: Ordering) -> None:
-    """Try small conditioning sets first, since their tests need less data."""
+def search_each(
+    skeleton: Skeleton, tester: Tester, nodes: Iterable[str], role: Role, search: SearchFrom
+) -> None:
+    for node in sorted(set(nodes) - skeleton.searched):
+        skeleton.begin(Chapter(role, node))
+        search(skeleton, tester, node)
+        skeleton.searched.add(node)
+
+
+def search_from(skeleton: Skeleton, tester: Tester, node: str, ordering: Ordering) -> None:
+    """Step 2: try sets of 0, 1, 2, … other candidates. Small sets go first: they need fewer rows."""
     skeleton.open(node)
     candidates = skeleton.kept[node]
-    for order in count():
-        if not skeleton.can_try(node, candidates, order):
+    for size in count():
+        if not tester.can_try(node, candidates, size):
             break
-        skeleton.prune(node, candidates, order, ordering)
+        prune(skeleton, tester, node, candidates, size, ordering)
     ordering.finish(node)
 
 
-def _neighbours(skeleton: Skeleton, targets: Iterable[str]) -> list[str]:
-    return sorted({node for target in targets for node in skeleton.kept[target]})
-
-
-def _is_collider(skeleton: Skeleton, a: str, middle: str, b: str) -> bool:
-    """The last test is needed, because an edge searched from one end can be false."""
-    separator = skeleton.removed[a].get(b)
-    if separator is None or middle in separator:
-        return False
-    return skeleton.tests(a, [b], (*separator, middle))[0].verdict is not Verdict.INDEPENDENT
+def prune(
+    skeleton: Skeleton,
+    tester: Tester,
+    node: str,
+    pool: Collection[str],
+    size: int,
+    ordering: Ordering,
+) -> None:
+    """The first independence removes an edge. IPC, DOS and LAS differ only in their ordering."""
+    batches = ordering.batches(node, skeleton.kept[node], pool, size)
+    for test in tester.new_tests(node, batches):
+        ordering.observe(test)
+        if test.verdict is Verdict.INDEPENDENT:
+            skeleton.remove(Removed(node, test.y, test.given, ordering.reward(test.given)))

@@ -8,7 +8,7 @@ and a frozen copy of them in PC-stable. Ties go by name and seed, never by colum
 import math
 import random
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import combinations
 
 from bayeslab.structure.events import Names, Tested
@@ -24,17 +24,17 @@ class Ordering:
         self._lot = {node: self._random.random() for node in sorted(nodes)}
 
     def batches(
-        self, node: str, candidates: Collection[str], pool: Collection[str], order: int
+        self, node: str, candidates: Collection[str], pool: Collection[str], size: int
     ) -> Iterator[Batch]:
         tried: set[Names] = set()
-        before = -1
-        while before != len(candidates):  # rank again after every removal
-            before = len(candidates)
-            for given in best_first(self.ranked(node, pool), order):
+        n_candidates = None
+        while n_candidates != len(candidates):  # rank again after every removal
+            n_candidates = len(candidates)
+            for given in best_first(self.ranked(node, pool), size):
                 if given not in tried:
                     tried.add(given)
                     yield given, [other for other in candidates if other not in given]
-                    if len(candidates) != before:
+                    if len(candidates) != n_candidates:
                         break
 
     def ranked(self, node: str, pool: Iterable[str]) -> list[str]:
@@ -43,8 +43,8 @@ class Ordering:
     def finish(self, node: str) -> None:
         """The search from this node is over."""
 
-    def observe(self, tests: Sequence[Tested]) -> None:
-        """These tests were made."""
+    def observe(self, test: Tested) -> None:
+        """This test was made."""
 
     def reward(self, separator: Names) -> float:
         """This set removed an edge. Returns the weight that each member gains."""
@@ -54,53 +54,58 @@ class Ordering:
         return (self._lot[member],)
 
 
-class RandomOrder(Ordering):
-    """IPC: edge by edge in random order, each with its sets."""
+class IPCOrdering(Ordering):
+    """Iterative parents and children: edge by edge in random order, each with its sets."""
 
     def batches(
-        self, node: str, candidates: Collection[str], pool: Collection[str], order: int
+        self, node: str, candidates: Collection[str], pool: Collection[str], size: int
     ) -> Iterator[Batch]:
-        edges = self._random.sample(sorted(candidates), len(candidates))
-        if order == 0:
+        edges = self._shuffled(candidates)
+        if size == 0:
             yield (), edges
             return
         for other in edges:
-            members = sorted(member for member in pool if member != other)
-            for given in best_first(self._random.sample(members, len(members)), order):
+            members = self._shuffled([member for member in pool if member != other])
+            for given in best_first(members, size):
                 if other not in candidates:
                     break
                 yield given, [other]
 
+    def _shuffled(self, names: Collection[str]) -> list[str]:
+        return self._random.sample(sorted(names), len(names))
 
-class SeparatorWeights(Ordering):
-    """DOS: sets first whose members have most often been in a separating set."""
+
+class DOSOrdering(Ordering):
+    """Dynamic order search: first the sets whose members have most often separated a pair."""
 
     def __init__(self, nodes: Iterable[str], seed: int) -> None:
         super().__init__(nodes, seed)
         self._weights: dict[str, float] = defaultdict(float)
 
     def reward(self, separator: Names) -> float:
-        gain = self._gain(len(separator)) if separator else 0.0
+        if not separator:
+            return 0.0
+        gain = self._gain(separator)
         for member in separator:
             self._weights[member] += gain
         return gain
 
-    def _gain(self, size: int) -> float:
+    def _gain(self, separator: Names) -> float:
         return 1.0
 
     def _rank(self, node: str, member: str) -> tuple[float, ...]:
         return -self._weights[member], self._lot[member]
 
 
-class SharedWeights(SeparatorWeights):
-    """LAS: as DOS, but the members of a set share one point among them."""
+class LASOrdering(DOSOrdering):
+    """Local adaptive search: as DOS, but the members of a set share one point among them."""
 
-    def _gain(self, size: int) -> float:
-        return 1 / size
+    def _gain(self, separator: Names) -> float:
+        return 1 / len(separator)
 
 
-class StrongestTies(Ordering):
-    """Guided: sets first whose members are most strongly tied to the node, by their weakest test."""
+class GuidedOrdering(Ordering):
+    """First the sets whose members are most strongly tied to the node, by their weakest test."""
 
     def __init__(self, nodes: Iterable[str], seed: int) -> None:
         super().__init__(nodes, seed)
@@ -110,24 +115,16 @@ class StrongestTies(Ordering):
     def finish(self, node: str) -> None:
         self._searched.add(node)
 
-    def observe(self, tests: Sequence[Tested]) -> None:
-        for test in tests:
-            if test.dof:
-                tie = test.strength
-                if tie < self._weakest[test.x].get(test.y, math.inf):
-                    self._weakest[test.x][test.y] = self._weakest[test.y][test.x] = tie
+    def observe(self, test: Tested) -> None:
+        if test.dof == 0:
+            return
+        tie = test.strength
+        if tie < self._weakest[test.x].get(test.y, math.inf):
+            self._weakest[test.x][test.y] = tie
+            self._weakest[test.y][test.x] = tie
 
     def _rank(self, node: str, member: str) -> tuple[float, ...]:
         return member not in self._searched, -self._weakest[node].get(member, 0), self._lot[member]
-
-
-ORDERINGS: dict[str, Callable[[Iterable[str], int], Ordering]] = {
-    "ipc": RandomOrder,
-    "dos": SeparatorWeights,
-    "las": SharedWeights,
-    "guided": StrongestTies,
-    "pc": Ordering,
-}
 
 
 def best_first(ranked: Sequence[str], size: int) -> Iterator[Names]:

@@ -1,31 +1,40 @@
 """PC-stable (Colombo and Maathuis 2014): the global search, one size of set at a time."""
 
-from collections.abc import Iterator
-from itertools import combinations, count
+from collections.abc import Callable, Mapping, Sequence
+from itertools import count
 
+from bayeslab.structure.constraint.colliders import find_all_colliders
+from bayeslab.structure.constraint.local import prune
 from bayeslab.structure.constraint.orderings import Ordering
 from bayeslab.structure.constraint.skeleton import Skeleton
-from bayeslab.structure.events import Chapter, Collider
+from bayeslab.structure.constraint.tester import Tester
+from bayeslab.structure.events import Chapter
+
+Pools = Mapping[str, Sequence[str]]  # for each node, the neighbours that its sets are drawn from
+PruneLevel = Callable[[Skeleton, Tester, Pools, int, Ordering], None]
 
 
-def pc_stable(skeleton: Skeleton, ordering: Ordering) -> Iterator[Collider]:
-    """Prune the complete graph, and yield its colliders."""
+def prune_level(
+    skeleton: Skeleton, tester: Tester, pools: Pools, size: int, ordering: Ordering
+) -> None:
+    for node, pool in pools.items():
+        prune(skeleton, tester, node, pool, size, ordering)
+
+
+def pc_stable(
+    skeleton: Skeleton, tester: Tester, ordering: Ordering, prune_level: PruneLevel = prune_level
+) -> None:
+    """Prune the complete graph, and find its colliders."""
     for node in skeleton.nodes:
         skeleton.open(node)
-    pools: dict[str, list[str]] = {node: [] for node in skeleton.nodes}
-    for order in count():
-        # Frozen for the whole level, so that the order of the tests cannot change the skeleton.
-        pools = {node: list(skeleton.kept[node]) for node in pools}
-        pools = {node: pool for node, pool in pools.items() if skeleton.can_try(node, pool, order)}
-        if not pools:
+    active = skeleton.nodes
+    for size in count():
+        active = [node for node in active if tester.can_try(node, skeleton.kept[node], size)]
+        if not active:
             break
-        skeleton.events.append(Chapter("order", order=order))
-        skeleton.prune_level(pools, order, ordering)
+        # Frozen for the whole level, so that the order of the tests cannot change the skeleton.
+        pools = {node: list(skeleton.kept[node]) for node in active}
+        skeleton.begin(Chapter("order", order=size))
+        prune_level(skeleton, tester, pools, size, ordering)
     skeleton.searched.update(skeleton.nodes)
-
-    skeleton.events.append(Chapter("colliders"))
-    for middle in skeleton.nodes:
-        for a, b in combinations(sorted(skeleton.kept[middle]), 2):
-            separator = skeleton.removed[a].get(b)
-            if separator is not None and middle not in separator:
-                yield Collider(a, middle, b)
+    find_all_colliders(skeleton)

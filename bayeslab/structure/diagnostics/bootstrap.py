@@ -6,20 +6,36 @@ to edges that are not there.
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from functools import partial
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 
 from bayeslab.data.binning import Bins
-from bayeslab.data.dataset import Dataset, prepare
+from bayeslab.data.dataset import Dataset
+from bayeslab.data.encoding import prepare
 from bayeslab.errors import whole_number
 from bayeslab.model.graph import Arc, Graph, Pair
-from bayeslab.options import DEFAULT_BINS
-from bayeslab.progress import Progress
+from bayeslab.options import (
+    DEFAULT_ALPHA,
+    DEFAULT_BINS,
+    DEFAULT_MAX_TESTS,
+    DEFAULT_MAX_TESTS_PER_NODE,
+    DEFAULT_METHOD,
+    DEFAULT_MISSING,
+    DEFAULT_RESAMPLES,
+    DEFAULT_SCORE,
+    DEFAULT_SEED,
+    Method,
+    Missing,
+    ScoreName,
+)
+from bayeslab.progress import OnProgress, Progress
+from bayeslab.structure.result import SearchResult
 from bayeslab.structure.search import learn_structure
 
 T = TypeVar("T")
@@ -39,31 +55,88 @@ def bootstrap(
     table: pd.DataFrame | Dataset,
     targets: Sequence[str] | None = None,
     *,
-    n_resamples: int = 50,
-    seed: int = 0,
+    n_resamples: int = DEFAULT_RESAMPLES,
+    seed: int = DEFAULT_SEED,
     n_jobs: int | None = None,
     bins: Bins = DEFAULT_BINS,
-    missing: str = "available",
-    on_progress: Callable[[Progress], bool | None] | None = None,
-    **options: Any,
+    missing: Missing = DEFAULT_MISSING,
+    method: Method = DEFAULT_METHOD,
+    refine: bool = False,
+    alpha: float = DEFAULT_ALPHA,
+    confirm: bool = False,
+    score: ScoreName = DEFAULT_SCORE,
+    required: Iterable[Arc] = (),
+    forbidden: Iterable[Arc] = (),
+    tiers: Sequence[Sequence[str]] = (),
+    max_order: int | None = None,
+    max_tests: int | None = DEFAULT_MAX_TESTS,
+    max_tests_per_node: int | None = DEFAULT_MAX_TESTS_PER_NODE,
+    on_progress: OnProgress | None = None,
 ) -> Confidence:
-    """Search again on rows drawn with replacement. ``options`` are those of ``learn_structure``.
+    """Search again and again on rows drawn with replacement.
 
-    ``on_progress`` is called after each resample; if it returns True, those so far are reported.
+    Parameters
+    ----------
+    table, targets, bins, missing, method, refine, alpha, confirm, score
+        As in ``learn_structure``.
+    required, forbidden, tiers, max_order, max_tests, max_tests_per_node
+        Likewise.
+    n_resamples
+        How many times to search.
+    seed
+        The same seed draws the same rows.
+    n_jobs
+        The number of processes, as in joblib. It does not change the result.
+    on_progress
+        Called after each resample. If it returns True, those so far are reported.
+
+    Returns
+    -------
+    Confidence
+        The share of the resamples in which each edge, arc and blanket member was found.
+
+    Raises
+    ------
+    BayesLabError
+        If a column or an option is unknown.
+
+    Examples
+    --------
+    >>> import bayeslab as bl
+    >>> confidence = bl.bootstrap(bl.load_sample("commute").table(), ["traffic"], n_resamples=10)
+    >>> confidence.blanket["rain"]
+    1.0
     """
-    data, seed = prepare(table, bins, missing, targets), whole_number("seed", seed, least=0)
+    data = prepare(table, bins, missing, targets)
+    seed = whole_number("seed", seed, least=0)
+    search = partial(
+        learn_structure,
+        targets=targets,
+        method=method,
+        alpha=alpha,
+        seed=seed,
+        confirm=confirm,
+        refine=refine,
+        score=score,
+        required=required,
+        forbidden=forbidden,
+        tiers=tiers,
+        max_order=max_order,
+        max_tests=max_tests,
+        max_tests_per_node=max_tests_per_node,
+    )
     draws = np.random.SeedSequence(seed).spawn(whole_number("n_resamples", n_resamples, least=1))
-    searches = (delayed(_search_again)(data, targets, draw, seed, options) for draw in draws)
+    work = (delayed(_search_again)(search, data, draw) for draw in draws)
     edges: Counter[Pair] = Counter()
     arcs: Counter[Arc] = Counter()
     members: Counter[str] = Counter()
     done = 0
-    for graph, blanket in Parallel(n_jobs or None, return_as="generator")(searches):
+    for graph, blanket in Parallel(n_jobs or None, return_as="generator")(work):
         edges.update(graph.skeleton)
         arcs.update(graph.arcs)
         members.update(blanket)
         done += 1
-        if on_progress and on_progress(Progress(f"Resampling {n_resamples} times", done)):
+        if on_progress and on_progress(Progress("Searching on resampled rows", done, n_resamples)):
             break
 
     def shares(counts: Counter[T]) -> dict[T, float]:
@@ -73,12 +146,8 @@ def bootstrap(
 
 
 def _search_again(
-    data: Dataset,
-    targets: Sequence[str] | None,
-    draw: np.random.SeedSequence,
-    seed: int,
-    options: dict[str, Any],
+    search: Callable[[Dataset], SearchResult], data: Dataset, draw: np.random.SeedSequence
 ) -> tuple[Graph, set[str]]:
     rows = np.unique(np.random.default_rng(draw).integers(data.n_rows, size=data.n_rows))
-    search = learn_structure(data.with_codes(data.codes[:, rows]), targets, seed=seed, **options)
-    return search.graph, search.blanket
+    found = search(data.with_codes(data.codes[:, rows]))
+    return found.graph, found.blanket

@@ -6,7 +6,8 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from bayeslab.data.dataset import Dataset, as_dataset
+from bayeslab.data.dataset import Dataset
+from bayeslab.data.encoding import encode_like
 from bayeslab.errors import BayesLabError
 from bayeslab.model.graph import Arc, pair
 from bayeslab.structure import events as ev
@@ -37,10 +38,12 @@ class EdgeHistory:
 
 def edge_history(search: SearchResult, a: str, b: str) -> EdgeHistory:
     """What a search did with a pair: its tests, and what removed or directed its edge."""
-    separator, edge = search.separating_set(a, b), pair(a, b)
+    separator = search.separating_set(a, b)
+    edge = pair(a, b)
     if a == b:
         raise BayesLabError(f"Both ends are {a!r}. Name two different variables.")
-    tests, removal, direction, rewired = [], None, None, None
+    tests = []
+    removal = direction = rewired = None
     for event in search.trace:
         match event:
             case ev.Tested(x, y) if x in edge and y in edge:
@@ -59,7 +62,8 @@ def edge_history(search: SearchResult, a: str, b: str) -> EdgeHistory:
     elif (min(a, b), max(a, b)) in search.knowledge.ruled_out():
         outcome = "forbidden"
     elif separator is not None:
-        outcome, test = "removed", next(test for test in tests if set(test.given) == separator)
+        outcome = "removed"
+        test = next(test for test in tests if set(test.given) == separator)
     elif removal:
         outcome = "forbidden" if removal.cause == "knowledge" else "not admitted"
     arc = next((arc for arc in ((a, b), (b, a)) if arc in search.graph.arcs), None)
@@ -70,12 +74,15 @@ def edge_history(search: SearchResult, a: str, b: str) -> EdgeHistory:
 def contingency(table: pd.DataFrame | Dataset, test: ev.Tested) -> pd.DataFrame:
     """A test's ``observed`` counts, and those ``expected`` if the pair were independent.
 
-    The index has a level for each given variable, then for x and y. Empty strata are left out.
+    The table is binned as the test's search binned it. The index has a level for each given
+    variable, then for x and y. Empty strata are left out.
     """
-    data, names = as_dataset(table), [*test.given, test.x, test.y]
+    data = encode_like(table, test.encoding)
+    names = list(data.require([*test.given, test.x, test.y], "tested variable"))
     observed = data.counts(names)
     totals = observed.sum(axis=(-2, -1), keepdims=True)
-    rows, columns = observed.sum(axis=-1, keepdims=True), observed.sum(axis=-2, keepdims=True)
+    rows = observed.sum(axis=-1, keepdims=True)
+    columns = observed.sum(axis=-2, keepdims=True)
     expected = rows * (columns / totals.clip(1))
     index = pd.MultiIndex.from_product([data.variables[name].states for name in names], names=names)
     cells = pd.DataFrame({"observed": observed.ravel(), "expected": expected.ravel()}, index)

@@ -2,27 +2,43 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import cast
 
 import pandas as pd
 
 from bayeslab.data.binning import Bins
-from bayeslab.data.dataset import Dataset, prepare
+from bayeslab.data.dataset import Dataset
+from bayeslab.data.encoding import prepare
 from bayeslab.errors import distinct_names
-from bayeslab.model.graph import Pair, pair
+from bayeslab.model.graph import Arc, Pair, pair
 from bayeslab.model.network import Network
-from bayeslab.options import DEFAULT_BINS
+from bayeslab.options import (
+    DEFAULT_ALPHA,
+    DEFAULT_BINS,
+    DEFAULT_MAX_TESTS,
+    DEFAULT_MAX_TESTS_PER_NODE,
+    DEFAULT_MISSING,
+    DEFAULT_SCORE,
+    DEFAULT_SEED,
+    Method,
+    Missing,
+    ScoreName,
+)
+from bayeslab.progress import OnProgress
 from bayeslab.structure.events import Opened, Removed, Tested, Verdict
 from bayeslab.structure.result import SearchResult
 from bayeslab.structure.search import learn_structure
 
-RUNNERS = ("pc", "ipc", "dos", "las", "guided")
+RUNNERS: tuple[Method, ...] = ("pc", "ipc", "dos", "las", "guided")
 
 
 @dataclass(frozen=True, eq=False)
 class Race:
+    """Each method's search, and the time that it took."""
+
     searches: dict[str, SearchResult]
     seconds: dict[str, float]
 
@@ -45,7 +61,8 @@ class Race:
         """The edges that stand, against the tests spent, at every change and at the finish."""
         rows = []
         for method, search in self.searches.items():
-            tests, edges = 0, set[Pair]()
+            tests = 0
+            edges: set[Pair] = set()
             for event in search.trace:
                 if isinstance(event, Tested):
                     tests += 1
@@ -63,18 +80,76 @@ def race(
     table: pd.DataFrame | Dataset | Network,
     targets: Sequence[str] | None = None,
     *,
-    methods: Sequence[str] = RUNNERS,
+    methods: Sequence[Method] = RUNNERS,
     bins: Bins = DEFAULT_BINS,
-    missing: str = "available",
-    **options: Any,
+    missing: Missing = DEFAULT_MISSING,
+    seed: int = DEFAULT_SEED,
+    refine: bool = False,
+    alpha: float = DEFAULT_ALPHA,
+    confirm: bool = False,
+    score: ScoreName = DEFAULT_SCORE,
+    required: Iterable[Arc] = (),
+    forbidden: Iterable[Arc] = (),
+    tiers: Sequence[Sequence[str]] = (),
+    max_order: int | None = None,
+    max_tests: int | None = DEFAULT_MAX_TESTS,
+    max_tests_per_node: int | None = DEFAULT_MAX_TESTS_PER_NODE,
+    on_progress: OnProgress | None = None,
 ) -> Race:
-    """Run each method with the same ``options``, which are those of ``learn_structure``."""
+    """Run several searches on the same table, and count what each one spends.
+
+    Parameters
+    ----------
+    table, targets, bins, missing
+        As in ``learn_structure``.
+    methods
+        The searches to run.
+    seed, refine, alpha, confirm, score, required, forbidden, tiers
+        As in ``learn_structure``, and the same for every search.
+    max_order, max_tests, max_tests_per_node, on_progress
+        Likewise.
+
+    Returns
+    -------
+    Race
+        Its ``table()`` has a row for each method, and ``searches`` the results.
+
+    Raises
+    ------
+    BayesLabError
+        If a method, a column or an option is unknown.
+
+    Examples
+    --------
+    >>> import bayeslab as bl
+    >>> costs = bl.race(bl.load_sample("commute").table(), ["traffic"]).table()
+    >>> bool((costs["cost"] >= costs["floor"]).all())
+    True
+    """
     data = table if isinstance(table, Network) else prepare(table, bins, missing, targets)
     learn_structure(data, targets, max_tests=1)  # so that the first runner does not pay to set up
-    searches, seconds = {}, {}
-    for method in distinct_names(methods):
+    search_by = partial(
+        learn_structure,
+        data,
+        targets,
+        alpha=alpha,
+        seed=seed,
+        confirm=confirm,
+        refine=refine,
+        score=score,
+        required=required,
+        forbidden=forbidden,
+        tiers=tiers,
+        max_order=max_order,
+        max_tests=max_tests,
+        max_tests_per_node=max_tests_per_node,
+        on_progress=on_progress,
+    )
+    searches: dict[str, SearchResult] = {}
+    seconds: dict[str, float] = {}
+    for method in cast(Sequence[Method], distinct_names(methods)):
         start = time.perf_counter()
-        searches[method] = learn_structure(data, targets, method=method, **options)
+        searches[method] = search_by(method=method)
         seconds[method] = time.perf_counter() - start
     return Race(searches, seconds)
 
@@ -86,7 +161,8 @@ def floor_cost(search: SearchResult) -> int:
     for each kept edge every set of the neighbours that were kept too.
     """
     removed = {pair(event.x, event.y) for event in search.trace.of_type(Removed)}
-    kept, searched = defaultdict(set), set()
+    kept = defaultdict(set)
+    searched = set()
     for node, others, _ in search.trace.of_type(Opened):
         searched.add(node)
         for other in others:
@@ -94,7 +170,8 @@ def floor_cost(search: SearchResult) -> int:
                 kept[node].add(other)
                 kept[other].add(node)
 
-    cost, separated = 0, set()
+    cost = 0
+    separated = set()
     for test in search.trace.of_type(Tested):
         x, y, given = test.x, test.y, test.given
         if test.verdict is Verdict.INDEPENDENT:

@@ -9,8 +9,8 @@ from typing import Literal
 import networkx as nx
 import numpy as np
 
-from bayeslab.data.columns import BLANK, encode
 from bayeslab.data.dataset import Dataset
+from bayeslab.data.values import BLANK, encode
 from bayeslab.errors import TooLargeError, listing
 from bayeslab.inference.queries import sample
 from bayeslab.model.graph import Graph, Pair, pair

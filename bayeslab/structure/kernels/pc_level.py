@@ -5,9 +5,13 @@ from typing import NamedTuple
 from bayeslab.compiling import bare_kernel
 from bayeslab.data.memo import Memo, locate
 from bayeslab.model.factor import Floats, Integers
-from bayeslab.structure.kernels.statistics import ROWS_PER_DEGREE_OF_FREEDOM, g_squared_of
+from bayeslab.structure.kernels.statistics import g_squared_of
+from bayeslab.structure.kernels.verdict import (
+    INDEPENDENT,
+    ROWS_PER_DEGREE_OF_FREEDOM,
+    compiled_verdict_code,
+)
 
-INDEPENDENT, DEPENDENT, TOO_FEW_ROWS, NO_FREEDOM = range(4)  # in the order of ``Verdict``
 X, Y, VERDICT, DOF, ROWS, GIVEN = range(6)  # the columns of a test's record
 PAUSED, HUB, CAPPED = range(3)  # how a sweep ends
 
@@ -32,15 +36,6 @@ class Level(NamedTuple):
 
 
 @bare_kernel
-def _verdict(statistic: float, dof: int, critical: float, is_short: bool, order: int) -> int:
-    if is_short:
-        return TOO_FEW_ROWS
-    if order and not dof:
-        return NO_FREEDOM
-    return INDEPENDENT if not dof or statistic < critical else DEPENDENT
-
-
-@bare_kernel
 def sweep(
     memo: Memo,
     level: Level,
@@ -50,20 +45,19 @@ def sweep(
     most: int,
     most_per_node: int,
 ) -> tuple[int, int, int]:
-    """``Skeleton.prune`` for one node after another, until a limit, or until ``records`` is full.
+    """``local.prune`` for one node after another, until a limit, or until ``records`` is full.
 
     Returns the number of tests recorded, the number of nodes finished, and how it ended.
     """
-    order, picks, given, n, n_rows = (
-        len(level.picks),
-        level.picks,
-        level.given,
-        0,
-        memo.codes.shape[1],
-    )
+    picks = level.picks
+    given = level.given
+    order = len(picks)
+    n_rows = memo.codes.shape[1]
+    n = 0  # the tests recorded so far
     for finished in range(len(nodes)):
         x = nodes[finished]
-        first, n_members = level.starts[x], level.starts[x + 1] - level.starts[x]
+        first = level.starts[x]
+        n_members = level.starts[x + 1] - first
         while order == 0 or picks[-1] < n_members:
             needed = ROWS_PER_DEGREE_OF_FREEDOM * (memo.sizes[x] - 1.0)
             for i in range(order):
@@ -76,7 +70,8 @@ def sweep(
             if n + n_members > len(records):
                 return n, finished, PAUSED
             for y in level.candidates[first : first + n_members]:
-                is_member, is_known = False, True
+                is_member = False
+                is_known = True  # whether the search from y has this set too
                 for z in given:
                     is_member |= z == y
                     is_known &= level.in_pool[y, z] > 0
@@ -94,11 +89,15 @@ def sweep(
                     statistic, dof, rows = g_squared_of(
                         memo.cells, level.strata[:n_strata], shape, level.n_log_n
                     )
-                verdict = _verdict(
-                    statistic, dof, level.critical[dof], rows < needed * (memo.sizes[y] - 1), order
-                )
-                records[n, X], records[n, Y], records[n, VERDICT] = x, y, verdict
-                records[n, DOF], records[n, ROWS], statistics[n] = dof, rows, statistic
+                has_enough_rows = rows >= needed * (memo.sizes[y] - 1)
+                critical = level.critical[dof]
+                verdict = compiled_verdict_code(statistic, dof, critical, has_enough_rows, order)
+                records[n, X] = x
+                records[n, Y] = y
+                records[n, VERDICT] = verdict
+                records[n, DOF] = dof
+                records[n, ROWS] = rows
+                statistics[n] = statistic
                 for i in range(order):
                     records[n, GIVEN + i] = given[i]
                 n += 1

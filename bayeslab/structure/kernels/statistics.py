@@ -8,7 +8,6 @@ import numpy as np
 from bayeslab.compiling import bare_kernel, kernel
 from bayeslab.model.factor import Floats, Integers
 
-ROWS_PER_DEGREE_OF_FREEDOM = 5  # with fewer, a test is not trusted
 # n log n for small n, which spares most of the logarithms.
 N_LOG_N = np.arange(2.0**16) * np.log(np.arange(2.0**16).clip(1))
 
@@ -20,7 +19,8 @@ Figures = tuple[float, int, int]  # G-squared, its degrees of freedom, and the r
 def g_squared(tables: Integers, n_log_n: Floats) -> Floats:
     """For each table of (stratum, row, column): G-squared, its degrees of freedom, and its rows."""
     n_tables, n_strata, height, width = tables.shape
-    results, strata = np.zeros((n_tables, 3)), np.arange(n_strata) * height * width
+    results = np.zeros((n_tables, 3))
+    strata = np.arange(n_strata) * height * width
     for i in range(n_tables):
         shape = height, width, width, 1
         statistic, dof, rows = _over_strata(tables[i].ravel(), strata, shape, n_log_n)
@@ -36,7 +36,8 @@ def g_squared_of(cells: Integers, strata: Integers, shape: Shape, n_log_n: Float
     """
     height, width, down, across = shape
     if height > width:
-        height, width, down, across = width, height, across, down
+        height, width = width, height
+        down, across = across, down
     if height == width == 2:
         return _over_strata(cells, strata, (2, 2, down, across), n_log_n)
     if height == 2 and width == 3:
@@ -50,9 +51,14 @@ def g_squared_of(cells: Integers, strata: Integers, shape: Shape, n_log_n: Float
 def _over_strata(cells: Integers, strata: Integers, shape: Shape, n_log_n: Floats) -> Figures:
     """A stratum's degrees of freedom count only the states that occur in it."""
     height, width, down, across = shape
-    statistic, dof, rows = 0.0, 0, 0
+    statistic = 0.0
+    dof = 0
+    rows = 0
     for at in strata:
-        half, total, filled_rows, filled_columns = 0.0, 0, 0, 0
+        half = 0.0  # of the stratum's statistic
+        total = 0
+        filled_rows = 0
+        filled_columns = 0
         for row in range(height):
             margin = 0
             for column in range(width):
@@ -64,14 +70,16 @@ def _over_strata(cells: Integers, strata: Integers, shape: Shape, n_log_n: Float
         if filled_rows < 2:
             continue
         for column in range(width):
-            margin, own = 0, 0.0
+            margin = 0
+            from_cells = 0.0
             for row in range(height):
                 count = cells[np.uint64(at + row * down + column * across)]
-                own += _n_log_n(count, n_log_n)
+                from_cells += _n_log_n(count, n_log_n)
                 margin += count
-            half += own - _n_log_n(margin, n_log_n)
+            half += from_cells - _n_log_n(margin, n_log_n)
             filled_columns += margin > 0
-        statistic += max(0.0, 2 * (half + _n_log_n(total, n_log_n))) * (filled_columns > 1)
+        if filled_columns > 1:
+            statistic += max(0.0, 2 * (half + _n_log_n(total, n_log_n)))
         dof += (filled_rows - 1) * (filled_columns - 1)
     return statistic, dof, rows
 
@@ -82,34 +90,42 @@ def _n_log_n(n: int, table: Floats) -> float:
 
 
 @kernel
-def family_scores(tables: Integers, sizes: Integers, prior_size: float, n_log_n: Floats) -> Floats:
-    """For each table, the score of its row variable given the strata and the column variable.
-
-    That is BDeu with an equivalent sample of ``prior_size``, or BIC if that is zero.
-    """
+def bdeu_scores(tables: Integers, sizes: Integers, prior_size: float) -> Floats:
+    """For each table, the score of its row variable given the strata and the column variable."""
     n_tables, n_strata, height, _ = tables.shape
     scores = np.zeros(n_tables)
     for i in range(n_tables):
-        per_row = prior_size / (n_strata * sizes[i])
-        per_cell = per_row / height
-        empty_row = math.lgamma(per_row) if prior_size else 0.0
-        empty_cell = math.lgamma(per_cell) if prior_size else 0.0
-        n_rows = 0
+        prior_per_row = prior_size / (n_strata * sizes[i])
+        prior_per_cell = prior_per_row / height
+        empty_row = math.lgamma(prior_per_row)
+        empty_cell = math.lgamma(prior_per_cell)
         for stratum in range(n_strata):
             for column in range(sizes[i]):
                 total = 0
                 for row in range(height):
                     count = tables[i, stratum, row, column]
                     total += count
-                    if count and prior_size:
-                        scores[i] += math.lgamma(count + per_cell) - empty_cell
-                    elif count:
-                        scores[i] += _n_log_n(count, n_log_n)
+                    if count:
+                        scores[i] += math.lgamma(count + prior_per_cell) - empty_cell
+                if total:
+                    scores[i] -= math.lgamma(total + prior_per_row) - empty_row
+    return scores
+
+
+@kernel
+def bic_scores(tables: Integers, sizes: Integers, n_log_n: Floats) -> Floats:
+    """The tables are as in ``bdeu_scores``."""
+    n_tables, n_strata, height, _ = tables.shape
+    scores = np.zeros(n_tables)
+    for i in range(n_tables):
+        n_rows = 0
+        for stratum in range(n_strata):
+            for column in range(sizes[i]):
+                total = 0
+                for count in tables[i, stratum, :, column]:
+                    total += count
+                    scores[i] += _n_log_n(count, n_log_n)
                 n_rows += total
-                if total and prior_size:
-                    scores[i] -= math.lgamma(total + per_row) - empty_row
-                elif total:
-                    scores[i] -= _n_log_n(total, n_log_n)
-        if not prior_size:
-            scores[i] -= math.log(max(n_rows, 1)) / 2 * n_strata * sizes[i] * (height - 1)
+                scores[i] -= _n_log_n(total, n_log_n)
+        scores[i] -= math.log(max(n_rows, 1)) / 2 * n_strata * sizes[i] * (height - 1)
     return scores

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from bayeslab.data.columns import BLANK
 from bayeslab.data.dataset import Dataset
+from bayeslab.data.values import BLANK
 from bayeslab.model.factor import Floats, Integers
 from bayeslab.model.graph import Graph
 

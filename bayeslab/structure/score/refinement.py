@@ -7,14 +7,14 @@ import numpy as np
 
 from bayeslab.data.dataset import Dataset
 from bayeslab.model.graph import Graph, pair, parents_first
-from bayeslab.progress import Progress
-from bayeslab.structure.constraint.skeleton import Limits
+from bayeslab.progress import OnProgress, Progress
 from bayeslab.structure.events import Halted, Loosened, Names, Narrowed, Rewired
 from bayeslab.structure.knowledge import Knowledge
 from bayeslab.structure.orientation import complete, equivalence_class
 from bayeslab.structure.score.imputation import impute
 from bayeslab.structure.score.order_search import Improvement, OrderSearch
-from bayeslab.structure.score.scores import SCORES, Score
+from bayeslab.structure.score.rules import ScoreRule
+from bayeslab.structure.score.scores import Score
 from bayeslab.structure.trace import Log
 
 # A longer table is explored on so many of its rows; only the last climb counts them all.
@@ -26,11 +26,11 @@ class Rescorer:
     """Rewires graphs by score, and tells ``events`` of each gain."""
 
     data: Dataset
-    score: str
+    rule: ScoreRule
     knowledge: Knowledge
-    limits: Limits
     seed: int
     events: Log
+    on_progress: OnProgress | None = None
     stopped: bool = False
 
     def refine(self, graph: Graph, nodes: Iterable[str], targets: Names) -> Graph:
@@ -71,27 +71,31 @@ class Rescorer:
         return Graph(tuple(sorted(nodes)), part.arcs, part.undirected)
 
     def _search(self, data: Dataset, graph: Graph, shake: bool, events: Log) -> Graph:
-        start, likely = complete(graph), None
+        start = complete(graph)
+        likely = None
         if data.n_rows > 2 * _ROWS_TO_EXPLORE:
             rows = np.random.default_rng(self.seed).choice(
                 data.n_rows, _ROWS_TO_EXPLORE, replace=False
             )
             start = self._search(data.with_codes(data.codes[:, rows]), graph, shake, events=[])
-            shake, likely = False, start.skeleton | graph.skeleton
-        score = Score(data, SCORES[self.score])
+            shake = False
+            likely = start.skeleton | graph.skeleton
+        score = Score(data, self.rule)
         order = parents_first(graph.nodes, start.arcs)
         search = OrderSearch(score, self.knowledge, order, self.seed, likely)
         for step in search.improvements(shake):
             if step and (step.arcs != graph.arcs or graph.undirected):
                 events.append(_difference(graph, step))
                 graph = Graph(graph.nodes, frozenset(step.arcs))
-            report = self.limits.on_progress
-            if not self.stopped and report and report(Progress("Scoring graphs", score.n_computed)):
-                self.stopped = True
-                self.events.append(Halted("stopped"))
-            if self.stopped:
+            if self._should_stop(Progress("Scoring graphs", score.n_computed)):
                 break
         return graph
+
+    def _should_stop(self, progress: Progress) -> bool:
+        if not self.stopped and self.on_progress and self.on_progress(progress):
+            self.stopped = True
+            self.events.append(Halted("stopped"))
+        return self.stopped
 
 
 def _difference(graph: Graph, step: Improvement) -> Rewired:

@@ -5,29 +5,13 @@ Sets of variables are bit masks over their positions, which makes them quick key
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
 from bayeslab.data.dataset import Dataset
-from bayeslab.structure.kernels.statistics import N_LOG_N, family_scores
+from bayeslab.progress import Progress, report
+from bayeslab.structure.score.rules import ScoreRule
 
-
-class ScoreRule(NamedTuple):
-    """BDeu with an equivalent sample of ``prior_size``; or BIC, the description length negated.
-
-    If it ``is_sparse``, each arc has prior odds of one to the number of variables.
-    """
-
-    prior_size: float | None
-    is_sparse: bool
-
-
-SCORES = {
-    "bdeu": ScoreRule(1.0, True),
-    "bic": ScoreRule(None, False),
-    "mdl": ScoreRule(None, False),
-}
 _MAX_CELLS = 20_000
 _MAX_PARENTS = 10
 _TIE = 1e-6  # equivalent graphs score the same but for rounding
@@ -48,8 +32,8 @@ class Score:
     def __init__(self, data: Dataset, rule: ScoreRule) -> None:
         self.names = list(data.variables)
         self.n_computed = 0
-        self._data, self._prior_size = data, rule.prior_size or 0.0
-        self._arc_cost = math.log(len(self.names)) * rule.is_sparse
+        self._data = data
+        self._rule = rule
         self._crosstabs = data.counter()
         self._sizes = list(data.sizes.values())
         self._known: list[dict[int, float]] = [{} for _ in self.names]
@@ -63,32 +47,37 @@ class Score:
 
     def with_one_more(self, child: int, parents: int, candidates: int) -> list[Choice]:
         """The score with each candidate added in turn, for those whose table is not too large."""
-        known, given = self._known[child], list(members(parents))
+        known = self._known[child]
+        given = list(members(parents))
         if len(given) >= _MAX_PARENTS:
             return []
         room = _MAX_CELLS // math.prod(self._sizes[i] for i in (*given, child))
         added = [i for i in members(candidates & ~parents) if self._sizes[i] <= room]
-        if fresh := [i for i in added if parents | 1 << i not in known]:
+        if fresh := [i for i in added if parents | (1 << i) not in known]:
             names = self.names
             tables = self._crosstabs(
                 names[child], [names[i] for i in fresh], [names[i] for i in given]
             )
             scores = self._scores(tables, [self._sizes[i] for i in fresh], len(given) + 1)
-            known.update(zip([parents | 1 << i for i in fresh], scores, strict=True))
-        return [(known[parents | 1 << i], parents | 1 << i) for i in added]
+            known.update(zip([parents | (1 << i) for i in fresh], scores, strict=True))
+        return [(known[parents | (1 << i)], parents | (1 << i)) for i in added]
 
     def _scores(self, tables: np.ndarray, sizes: list[int], n_parents: int) -> list[float]:
         self.n_computed += len(sizes)
-        scores = family_scores(tables, np.array(sizes, np.int64), self._prior_size, N_LOG_N)
-        return (scores - n_parents * self._arc_cost).tolist()
+        report(Progress("Scoring graphs", self.n_computed))
+        return self._rule.scores(
+            tables, np.array(sizes, np.int64), n_parents, len(self.names)
+        ).tolist()
 
 
 class ParentChooser:
     """One variable's best parents among those before it in an order: grow greedily, then shrink."""
 
     def __init__(self, score: Score, child: int, candidates: int, required: int) -> None:
-        self.candidates, self.required = candidates | required, required
-        self._score, self._child = score, child
+        self.candidates = candidates | required
+        self.required = required
+        self._score = score
+        self._child = child
         self._chosen: dict[int, Choice] = {}
         self._growths: dict[int, list[int]] = {}
         self._shrunk: dict[int, Choice] = {}
@@ -96,11 +85,15 @@ class ParentChooser:
     def best(self, earlier: int) -> Choice:
         allowed = earlier & self.candidates
         if allowed not in self._chosen:
-            parents = self.required
-            while more := next((p for p in self._gains(parents) if not p & ~allowed), 0):
-                parents = more
-            self._chosen[allowed] = self._shrink(parents)
+            self._chosen[allowed] = self._shrink(self._grow(self.required, allowed))
         return self._chosen[allowed]
+
+    def _grow(self, parents: int, allowed: int) -> int:
+        """Add the best of the allowed parents for as long as one gains."""
+        for grown in self._gains(parents):
+            if not grown & ~allowed:
+                return self._grow(grown, allowed)
+        return parents
 
     def _gains(self, parents: int) -> list[int]:
         """The sets of one more parent that score higher, the best first."""
@@ -114,7 +107,7 @@ class ParentChooser:
     def _shrink(self, parents: int) -> Choice:
         if parents not in self._shrunk:
             now = self._score.of(self._child, parents)
-            smaller = [parents ^ 1 << i for i in members(parents & ~self.required)]
+            smaller = [parents ^ (1 << i) for i in members(parents & ~self.required)]
             score, fewer = max(
                 ((self._score.of(self._child, s), s) for s in smaller), default=(now, 0)
             )

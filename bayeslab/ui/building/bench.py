@@ -8,36 +8,46 @@ import streamlit as st
 
 import bayeslab as bl
 from bayeslab.model.building import as_table
+from bayeslab.project.pages import BuildPage
 from bayeslab.ui.workspace import Workspace
 from bayeslab.views.graphs.editor import free_place, placed
 from bayeslab.views.graphs.layout import Point
 
+_ARC_EDITS = {"arc": bl.edit.add_arc, "reverse": bl.edit.reverse_arc, "delete": bl.edit.remove_arc}
+
 
 class Bench:
-    def __init__(self, workspace: Workspace) -> None:
-        self.workspace, self.drawing = workspace, workspace.drawing
-        names = self.drawing.network.nodes if self.drawing.network else {}
-        if self.drawing.selected not in names:
-            self.drawing.selected = next(iter(names), None)
+    """Every edit is made to the network as it is by then, whichever tab changed it last."""
 
-    def attempt(self, make: Callable[[], bl.Network | None]) -> None:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+
+    @property
+    def drawing(self) -> BuildPage:
+        return self.workspace.project.pages.build
+
+    def attempt(self, make: Callable[[], bl.Network | None]) -> bool:
         """Put a new network in place, as a step that can be undone; or keep why not, for the page."""
         st.session_state.objection = None
         try:
             with bl.collected_warnings() as notes:
                 network = make()
         except bl.BayesLabError as error:
-            st.session_state.objection = (
-                f"Nothing was changed. {error}",
-                getattr(error, "cycle", ()),
-            )
-            return
+            cycle = error.cycle if isinstance(error, bl.CycleError) else ()
+            st.session_state.objection = f"Nothing was changed. {error}", cycle
+            return False
         st.session_state.remarks = notes
         if network is not self.drawing.network:
-            self.workspace.history.change(self.drawing, network and placed(network))
+            self.workspace.history.change(self.drawing, placed(network) if network else None)
+        return True
 
-    def edit(self, change: Callable[..., bl.Network], *arguments: Any) -> None:
-        self.attempt(lambda: self.drawing.network and change(self.drawing.network, *arguments))
+    def edit(self, change: Callable[..., bl.Network | None], *arguments: Any) -> bool:
+        network = self.drawing.network
+        return network is not None and self.attempt(lambda: change(network, *arguments))
+
+    def start_from(self, make: Callable[[], bl.Network | None]) -> None:
+        if self.attempt(make) and self.drawing.network:
+            self.drawing.selected = next(iter(self.drawing.network.nodes))
 
     def add_node(self, name: str = "", position: Point | None = None) -> None:
         """One named after a column of the table gets that column's states."""
@@ -50,7 +60,10 @@ class Bench:
                 (),
             )
             return
-        variable = self.workspace.data().variables.get(name) or bl.Variable(name, ("yes", "no"))
+        column = self.workspace.project.columns.get(name)
+        variable = (
+            column.variable if column and column.variable else bl.Variable(name, ("yes", "no"))
+        )
         node = bl.Node(
             variable, (), as_table([variable], None), position=position or free_place(network)
         )
@@ -59,19 +72,33 @@ class Bench:
         )
         self.drawing.selected = name
 
+    def delete_node(self, name: str) -> None:
+        """Nothing is selected afterwards, so that a second click has nothing to delete."""
+        network = self.drawing.network
+        if network and name in network.nodes:
+            self.attempt(
+                lambda: bl.edit.remove_node(network, name) if len(network.nodes) > 1 else None
+            )
+            self.drawing.selected = None
+
+    def undo(self) -> None:
+        self.workspace.history.undo(self.drawing)
+
+    def redo(self) -> None:
+        self.workspace.history.redo(self.drawing)
+
     def take(self, kind: str, *details: Any) -> None:
         """What the graph asks for."""
-        arcs = {
-            "arc": bl.edit.add_arc,
-            "reverse": bl.edit.reverse_arc,
-            "delete": bl.edit.remove_arc,
-        }
         st.session_state.objection = None
         if kind == "add":
-            self.add_node(position=(round(details[0]), round(details[1])))
+            x, y = details
+            self.add_node(position=(round(x), round(y)))
         elif kind == "move":
-            self.edit(bl.edit.move, {details[0]: details[1:]})
+            name, x, y = details
+            self.edit(bl.edit.move, {name: (x, y)})
+        elif kind == "select":
+            self.drawing.selected = details[0]
         else:
-            if kind in arcs:
-                self.edit(arcs[kind], *details)
-            self.drawing.selected = details[0 if kind == "reverse" else -1]
+            parent, child = details
+            self.edit(_ARC_EDITS[kind], parent, child)
+            self.drawing.selected = parent if kind == "reverse" else child

@@ -16,7 +16,7 @@ def formula(network: bl.Network) -> None:
         plain(factor).replace(" \\| ", "&nbsp;\\|&#8288;&nbsp;")
         for factor in factorisation(network)
     ]
-    more = " …" * (len(factors) > _MOST_FACTORS)
+    more = " …" if len(factors) > _MOST_FACTORS else ""
     with st.container(height=76, border=False, gap=None):
         st.caption(f"{plain(economy(network))}:")
         st.markdown(f"P(all) = {' · '.join(factors[:_MOST_FACTORS])}{more}")
@@ -24,7 +24,8 @@ def formula(network: bl.Network) -> None:
 
 def score(bench: Bench, network: bl.Network) -> None:
     workspace = bench.workspace
-    table, name = workspace.loaded.table, plain(workspace.loaded.name)
+    table = workspace.project.table
+    name = plain(workspace.project.source.name)
     if not set(network.nodes) <= set(table):
         st.caption(
             f"To fit the tables to {name} and see a score, name every node after one of its columns."
@@ -36,12 +37,9 @@ def score(bench: Bench, network: bl.Network) -> None:
         st.caption(plain(error))
         return
     earlier = workspace.history.earlier[-1].network if workspace.history.earlier else None
-    is_comparable = earlier and earlier.states == network.states and earlier.arcs != network.arcs
-    change = (
-        now.bits - _length(bench, "earlier bits", earlier).bits
-        if earlier and is_comparable
-        else None
-    )
+    change = None
+    if earlier and earlier.states == network.states and earlier.arcs != network.arcs:
+        change = now.bits - _length(bench, "earlier bits", earlier).bits
     with st.container(horizontal=True, vertical_alignment="center"):
         st.metric(
             f"Bits to describe {name}: fewer are better",
@@ -51,12 +49,17 @@ def score(bench: Bench, network: bl.Network) -> None:
             help=f"{now.model_bits:,.0f} for the tables and {now.data_bits:,.0f} for {now.rows:,} complete "
             "rows, with the best tables for these arcs. This is the BIC score, in bits.",
         )
-        st.button("Fit the tables", on_click=bench.edit, args=(bl.fit_tables, table))
+        st.button("Fit the tables", on_click=_fit, args=(bench,))
+
+
+def _fit(bench: Bench) -> None:
+    bench.edit(bl.fit_tables, bench.workspace.project.table)
 
 
 def _length(bench: Bench, name: str, network: bl.Network) -> DescriptionLength:
-    workspace = bench.workspace
+    project = bench.workspace.project
+    inputs = network, project.source.fingerprint
     with bl.collected_warnings():  # fitting tells of the same
-        return workspace.remember(
-            name, network, lambda: bl.description_length(network, workspace.loaded.table)
+        return project.results.remember(
+            name, inputs, lambda: bl.description_length(network, project.table)
         )

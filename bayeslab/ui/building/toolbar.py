@@ -1,22 +1,24 @@
 """The Build page's top row: where to start, and where to take the result."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import IO
 
 import streamlit as st
 
 import bayeslab as bl
+from bayeslab.project.exploring import explored_network
+from bayeslab.project.pages import BUILT
 from bayeslab.samples import samples
 from bayeslab.ui.building.bench import Bench
 from bayeslab.ui.shell import page
 from bayeslab.ui.widgets import network_download, upload
 from bayeslab.views.graphs.editor import tidied
 
-BUILT = "Built by hand"
-
 
 def show(bench: Bench) -> None:
-    workspace, drawing, history = bench.workspace, bench.drawing, bench.workspace.history
-    network = drawing.network
+    history = bench.workspace.history
+    network = bench.drawing.network
 
     def add() -> None:
         bench.add_node(st.session_state.new_node)
@@ -36,54 +38,52 @@ def show(bench: Bench) -> None:
     st.button(
         "Undo",
         icon=":material/undo:",
-        on_click=history.undo,
-        args=(drawing,),
+        on_click=bench.undo,
         disabled=not history.earlier,
     )
     st.button(
         "Redo",
         icon=":material/redo:",
-        on_click=history.redo,
-        args=(drawing,),
+        on_click=bench.redo,
         disabled=not history.later,
     )
     st.button(
         "Tidy",
         help="Lay the graph out anew.",
-        on_click=bench.edit,
-        args=(tidied,),
+        on_click=partial(bench.edit, tidied),
         disabled=not network,
     )
     st.space("stretch")
     with st.popover("Save", icon=":material/download:", disabled=not network):
         if network:
             network_download(network)
-    if st.button("Open in Explore", type="primary", disabled=not network) and network:
-        workspace.explore(BUILT, network)
+    if st.button("Open in Explore", type="primary", disabled=not network):
+        bench.workspace.project.pages.explore.network = BUILT
         st.switch_page(page("explore"))
 
 
 def _starts(bench: Bench) -> None:
-    workspace = bench.workspace
+    project = bench.workspace.project
+    starts: dict[str, Callable[[], bl.Network | None]] = {
+        "Nothing": lambda: None,
+        "The table's columns, without arcs": lambda: bl.fit_network(project.data, []),
+        "The network in Explore": lambda: explored_network(project),
+    }
+    for name, sample in samples().items():
+        if sample.is_network:
+            starts[f"The sample {name}"] = sample.network
 
     def take(file: IO[bytes]) -> None:
-        bench.attempt(lambda: bl.read_network(file))
+        bench.start_from(lambda: bl.read_network(file))
 
-    starts = {
-        "Nothing": lambda: None,
-        "The table's columns, without arcs": lambda: bl.fit_network(workspace.data(), []),
-        "The network in Explore": workspace.network,
-    } | {f"The sample {name}": own.network for name, own in samples().items() if own.is_network}
     with st.popover("Start from", icon=":material/note_add:", key="starts", on_change="rerun"):
         with st.container(gap=None):
-            chosen = [
-                make
-                for label, make in starts.items()
-                if st.button(label, type="tertiary", on_click=_close)
+            clicked = [
+                label for label in starts if st.button(label, type="tertiary", on_click=_close)
             ]
         upload("A network file", take)
-    for make in chosen:  # not in a callback, since a search may need to show its progress
-        bench.attempt(make)
+    if clicked:  # not in a callback, since a search may need to show its progress
+        bench.start_from(starts[clicked[0]])
         st.rerun()
 
 

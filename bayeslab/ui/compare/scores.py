@@ -12,7 +12,6 @@ from bayeslab.views.text.scores import accuracy_table, score_table, verdicts
 
 
 def settings(workspace: Workspace) -> None:
-    contest = workspace.choices.contest
     with st.popover("Models", icon=":material/tune:"), st.container(width=380):
         st.pills(
             "Compare these with the majority guess",
@@ -20,9 +19,9 @@ def settings(workspace: Workspace) -> None:
             format_func=MODEL_NAMES.__getitem__,
             selection_mode="multi",
             wrap=True,
-            **bound(contest, "models"),
+            **bound(workspace, "pages.compare.models"),
         )
-        st.slider("Folds", 3, 10, **bound(contest, "n_folds"))
+        st.slider("Folds", 3, 10, **bound(workspace, "pages.compare.n_folds"))
 
 
 def overall(workspace: Workspace) -> None:
@@ -43,20 +42,23 @@ def overall(workspace: Workspace) -> None:
 
 
 def per_target(workspace: Workspace) -> None:
-    evaluation, contest = _evaluation(workspace), workspace.choices.contest
+    evaluation = _evaluation(workspace)
+    page = workspace.project.pages.compare
     counts = {
         target: labels.value_counts(sort=False) for target, labels in evaluation.truth.items()
     }
-    options = [(target, state) for target, own in counts.items() for state in own.index]
-    if contest.focus not in options:
+    options = [(target, state) for target in counts for state in counts[target].index]
+    if page.focus not in options:
         target = options[0][0]
-        contest.focus = target, "yes" if "yes" in counts[target] else counts[target].idxmin()
-    target, state = contest.focus
+        page.focus = target, "yes" if "yes" in counts[target] else counts[target].idxmin()
+    target, state = page.focus
 
     left, middle, right = st.columns(3, gap="medium")
     with left:
         with st.container(horizontal=True):
-            st.selectbox("About", options, format_func=" = ".join, **bound(contest, "focus"))
+            st.selectbox(
+                "About", options, format_func=" = ".join, **bound(workspace, "pages.compare.focus")
+            )
             ranking = evaluation.ranking()
             model = st.selectbox("Mistakes of", ranking, format_func=MODEL_NAMES.__getitem__)
         confusion = scores.confusion_chart(evaluation.confusion(model, target))
@@ -73,13 +75,7 @@ def per_target(workspace: Workspace) -> None:
 
 
 def _evaluation(workspace: Workspace) -> "bl.Evaluation":
-    choices = workspace.choices
-    return workspace.run(
-        "comparison of models",
-        bl.evaluate,
-        workspace.loaded.table,
-        targets=list(choices.targets),
-        models=[model for model in MODEL_NAMES if model in choices.contest.models],
-        n_folds=choices.contest.n_folds,
-        bins=workspace.bins,
+    page = workspace.project.pages.compare
+    return workspace.project.evaluation(
+        [name for name in MODEL_NAMES if name in page.models], page.n_folds
     )

@@ -1,54 +1,69 @@
 """See where numbers are cut, and cut them elsewhere."""
 
 import re
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from bayeslab.data.binning import binned
-from bayeslab.data.columns import holds_numbers
+from bayeslab.data.binning import MAX_STATES, binned
+from bayeslab.data.values import holds_numbers
 from bayeslab.errors import BayesLabError
 from bayeslab.model.variable import state_name
-from bayeslab.ui.widgets import bound, refusable
+from bayeslab.ui.widgets import labelled, tied
 from bayeslab.ui.workspace import Workspace
 
 _METHODS = {"quantile": "Equal rows", "width": "Equal width", "mdl": "By the targets (MDL)"}
 
 
 def editor(workspace: Workspace) -> None:
-    from bayeslab.views.charts.histogram import histogram
+    from bayeslab.views.charts.histogram import histogram  # the first page need not load Altair
 
-    table, choices = workspace.loaded.table, workspace.choices
-    columns = {c.name: c for c in workspace.columns() if holds_numbers(table[c.name])}
-    columns = {name: c for name, c in columns.items() if c.kind not in ("constant", "empty")}
+    project = workspace.project
+    columns = {
+        name: column
+        for name, column in project.columns.items()
+        if holds_numbers(project.table[name]) and column.kind not in ("constant", "empty")
+    }
     if not columns:
         st.info("This table has no columns of numbers, so nothing is binned.")
         return
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
-        st.segmented_control(
-            "Cut numbers into bins of",
-            list(_METHODS),
-            format_func=_METHODS.__getitem__,
-            required=True,
-            **bound(choices, "bin_method"),
-        )
-        finds_its_own = choices.bin_method == "mdl" and bool(choices.targets)
-        st.slider("Bins", 2, 10, disabled=finds_its_own, **bound(choices, "bin_count"))
-
+    _general_rule(workspace)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.selectbox("Column", list(columns), width=220)
-        variable, key = columns[name].variable, f"cuts of {name}"
+        variable = columns[name].variable
         cuts = variable.cuts if variable else ()
-        st.session_state[key] = " ".join(map(state_name, cuts))
         st.text_input(
             "Its cut points",
             placeholder="Not binned. Type cut points, with spaces between",
-            key=key,
-            on_change=refusable(lambda: _cut(workspace, name, st.session_state[key])),
+            **tied(
+                f"cuts of {name}", " ".join(map(state_name, cuts)), partial(_cut, workspace, name)
+            ),
         )
-        st.button(
-            "Reset", on_click=_cut, args=(workspace, name, ""), disabled=name not in choices.cuts
+        is_changed = name in project.binning.columns
+        st.button("Reset", on_click=_cut, args=(workspace, name, ""), disabled=not is_changed)
+    st.altair_chart(
+        histogram(project.table[name], cuts), alt="The column's values, and its cut points"
+    )
+
+
+def _general_rule(workspace: Workspace) -> None:
+    binning = workspace.project.binning
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
+        st.segmented_control(
+            "Cut numbers into bins of",
+            **labelled(_METHODS),
+            required=True,
+            **tied("bin method", binning.method, lambda method: _change(workspace, method=method)),
         )
-    st.altair_chart(histogram(table[name], cuts), alt="The column's values, and its cut points")
+        st.slider(
+            "Bins",
+            2,
+            max(10, binning.count),
+            disabled=binning.method == "mdl" and bool(workspace.project.targets),
+            **tied("bin count", binning.count, lambda count: _change(workspace, count=count)),
+        )
 
 
 def _cut(workspace: Workspace, name: str, text: str) -> None:
@@ -59,7 +74,14 @@ def _cut(workspace: Workspace, name: str, text: str) -> None:
         raise BayesLabError(
             f"The cut points {text!r} are not all numbers. Type them like this: 18.5 25 30"
         ) from None
+    rules = dict(workspace.project.binning.columns)
     if points:
-        workspace.choices.cuts[name] = list(binned(name, points[:99]).cuts)
+        rules[name] = list(binned(name, points[: MAX_STATES - 1]).cuts)
     else:
-        workspace.choices.cuts.pop(name, None)
+        rules.pop(name, None)
+    _change(workspace, columns=rules)
+
+
+def _change(workspace: Workspace, **changes: Any) -> None:
+    project = workspace.project
+    project.bins = replace(project.binning, **changes)

@@ -1,69 +1,94 @@
-"""The Data page's ways to load a table."""
+"""The Data page's ways to load a table, and what it has to tell of one."""
 
 from functools import partial
+from typing import IO
 
 import streamlit as st
 
-from bayeslab.errors import counted
+from bayeslab.errors import BayesLabError, counted
+from bayeslab.project.project import Project
+from bayeslab.project.source import Upload
 from bayeslab.samples import load_sample, samples
+from bayeslab.ui.data.reading import change_reading
+from bayeslab.ui.opening import Attempt
 from bayeslab.ui.text import plain
-from bayeslab.ui.widgets import refusable
+from bayeslab.ui.widgets import tied, upload
 from bayeslab.ui.workspace import Workspace
 
-_MOST, _LINES_IN_VIEW = 50, 7
+_MOST_SHOWN = 50
+_LINES_IN_VIEW = 7
+_NOTE = ":gray[:material/info:]"
+_WARNING = ":orange[:material/warning:]"
+
+
+def uploader(workspace: Workspace) -> None:
+    def take(file: IO[bytes]) -> None:
+        workspace.attempt = Attempt(Upload.of(file))
+
+    upload("Upload a table (CSV, Excel, Parquet), a network, or saved work", take)
 
 
 def sample_picker(workspace: Workspace) -> None:
-    def take() -> None:
-        if st.session_state.sample:
-            workspace.open_sample(st.session_state.sample)
+    def take(name: str | None) -> None:
+        if name:
+            workspace.open_sample(name)
 
-    st.session_state.sample = workspace.loaded.sample
-    st.pills(
-        "Or pick a sample", list(samples()), key="sample", wrap=True, on_change=refusable(take)
-    )
-    if workspace.loaded.sample:
-        sample = load_sample(workspace.loaded.sample)
+    shown = workspace.project.source.sample
+    st.pills("Or pick a sample", list(samples()), wrap=True, **tied("sample", shown, take))
+    if shown:
+        sample = load_sample(shown)
         st.caption(plain(sample.about), help=plain(sample.credit))
-
-
-def way_back(workspace: Workspace) -> None:
-    if workspace.previous:
-        st.button(
-            f"Back to {plain(workspace.previous[0].name)}",
-            icon=":material/undo:",
-            type="tertiary",
-            on_click=refusable(workspace.go_back),
-        )
 
 
 def reading_report(workspace: Workspace) -> None:
     """What is offered, what may mislead, and what was skipped, merged or set aside."""
-    loaded = workspace.loaded
-    aside = [f"{c.name!r} was set aside, as {c.reason}." for c in workspace.columns() if c.reason]
-    aside += [
-        f"{name!r} is ignored; Reading can bring it back."
-        for name, kind in loaded.reading.types.items()
-        if kind == "ignore"
-    ]
-    offers = loaded.report.offers
-    notes = [(":orange[:material/warning:]", warning) for warning in workspace.warnings()]
-    notes[:0] = [(":gray[:material/info:]", note) for note in (*loaded.report.notes, *aside)]
+    source = workspace.project.source
+    offers = source.report.offers if source.upload else ()
+    notes = _notes(workspace.project)
     if not (offers or notes):
         return
     with st.container(border=True, gap="xxsmall", key="notes"):
         if 2 * len(offers) + len(notes) > _LINES_IN_VIEW:
             counts = f"{counted(len(offers), 'question')} and {counted(len(notes), 'note')}"
             st.caption(f"{counts} on this table. Scroll for them all.")
-        for i, offer in enumerate(offers[:_MOST] if loaded.upload else ()):
+        for offer in offers[:_MOST_SHOWN]:
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.markdown(f":blue[:material/help:] {plain(offer.text)}", width="stretch")
-                accept = partial(workspace.read, loaded.upload, offer.accepted(loaded.reading))  # type: ignore[arg-type]
                 st.button(
                     "Merge them" if offer.merge else "Read as blank",
-                    key=f"offer-{i}",
-                    on_click=refusable(accept),
+                    key=f"remove-offer-{offer.text}",
+                    on_click=partial(
+                        change_reading, workspace, offer.accepted, of_the_open_file=True
+                    ),
                 )
-        st.markdown("  \n".join(f"{icon} {plain(note)}" for icon, note in notes[:_MOST]))
-        if len(notes) > _MOST:
-            st.caption(f"And {len(notes) - _MOST:,} more; bayeslab inspect lists them all.")
+        st.markdown("  \n".join(f"{icon} {plain(note)}" for icon, note in notes[:_MOST_SHOWN]))
+        if len(notes) > _MOST_SHOWN:
+            st.caption(f"And {len(notes) - _MOST_SHOWN:,} more; bayeslab inspect lists them all.")
+
+
+def _notes(project: Project) -> list[tuple[str, str]]:
+    """Each with its icon."""
+    notes = list(project.source.report.notes)
+    for name, column in project.columns.items():
+        if column.reason:
+            notes.append(f"{name!r} was set aside, as {column.reason}.")
+    for name, kind in project.source.reading.types.items():
+        if kind == "ignore":
+            notes.append(f"{name!r} is ignored; Reading can bring it back.")
+    return [
+        *_dropped_rows(project),
+        *((_NOTE, note) for note in notes),
+        *((_WARNING, warning) for warning in project.warnings),
+    ]
+
+
+def _dropped_rows(project: Project) -> list[tuple[str, str]]:
+    if project.missing != "drop":
+        return []
+    try:
+        n_left = project.data.n_rows
+    except BayesLabError:
+        return [
+            (_WARNING, "Every row has a blank, so none is left. Choose another way under Blanks.")
+        ]
+    return [(_NOTE, f"Rows with a blank are dropped: {n_left:,} of {len(project.table):,} remain.")]

@@ -2,42 +2,43 @@
 
 import streamlit as st
 
-from bayeslab.errors import BayesLabError, ImpossibleEvidenceError
+from bayeslab.errors import BayesLabError, ImpossibleEvidenceError, counted
 from bayeslab.inference.scenario import Scenario
 from bayeslab.model.variable import Variable
+from bayeslab.ui import notices
 from bayeslab.ui.explore.question import Question
 from bayeslab.ui.text import plain
-from bayeslab.ui.widgets import bound, chips
+from bayeslab.ui.widgets import assign, bound, chips, labelled
 
 _CLICKS = {"given": "See", "do": "Do"}
+_HINTS = {
+    "given": "Click a state to set evidence, and again to clear it",
+    "do": "Click a state to force it from outside, whatever its causes",
+}
 
 
 def bar(question: Question) -> None:
-    choices, scenario = question.choices, question.scenario
     st.segmented_control(
         "A click means",
-        list(_CLICKS),
-        format_func=_CLICKS.__getitem__,
+        **labelled(_CLICKS),
         required=True,
         label_visibility="collapsed",
-        **bound(choices, "clicking"),
+        **bound(question.workspace, "pages.explore.clicking"),
     )
-    hints = {
-        "given": "Click a state to set evidence, and again to clear it",
-        "do": "Click a state to force it from outside, whatever its causes",
-    }
-    if labels := scenario.labels():
+    if labels := question.scenario.labels():
         chips(
             "Evidence",
             labels,
-            on_keep=lambda kept: choices.set(scenario.only(kept)),
+            lambda name: question.set_finding("given", name, None),
             label_visibility="collapsed",
             width="stretch",
             wrap=False,
         )
     else:
-        st.caption(hints[choices.clicking], width="stretch")
-    st.button("Undo", icon=":material/undo:", on_click=choices.undo, disabled=not choices.earlier)
+        st.caption(_HINTS[question.page.clicking], width="stretch")
+    st.button(
+        "Undo", icon=":material/undo:", on_click=question.undo, disabled=not question.page.earlier
+    )
     entry = st.popover("Enter", icon=":material/keyboard:", key="enter", on_change="rerun")
     if entry.open:
         with entry, st.container(width=340):
@@ -46,13 +47,37 @@ def bar(question: Question) -> None:
 
 def trouble(question: Question, error: BayesLabError) -> None:
     st.error(plain(error))
-    choices, scenario = question.choices, question.scenario
     st.button(
-        "Undo the last finding", on_click=choices.undo, type="primary", disabled=not choices.earlier
+        "Undo the last finding",
+        on_click=question.undo,
+        type="primary",
+        disabled=not question.page.earlier,
     )
-    for name in error.clash if isinstance(error, ImpossibleEvidenceError) else ():
-        rest = scenario.changed("given", name, None)
-        st.button(plain(f"Clear {name}"), on_click=choices.set, args=(rest,))
+    if isinstance(error, ImpossibleEvidenceError):
+        for name in error.clash:
+            st.button(
+                plain(f"Clear {name}"), on_click=question.set_finding, args=("given", name, None)
+            )
+
+
+def tell_of_waiting_findings(question: Question) -> None:
+    """Once, when another network has no place for some of them."""
+    held = question.scenario.labels()
+    waiting = [label for name, label in question.page.scenario.labels().items() if name not in held]
+    shown = question.page.network
+    earlier_network, told = st.session_state.get("explored before", (shown, []))
+    st.session_state["explored before"] = shown, waiting
+    if set(waiting) <= set(told):
+        return
+
+    def go_back() -> None:
+        assign(question.workspace, "pages.explore.network", earlier_network)
+
+    notices.tell(
+        f"This network has no place for {counted(len(waiting), 'finding')}, which it leaves aside: "
+        f"{', '.join(waiting)}.",
+        undo=go_back if earlier_network != shown else None,
+    )
 
 
 def _entry_forms(question: Question) -> None:
@@ -67,12 +92,12 @@ def _entry_forms(question: Question) -> None:
 
 
 def _value(question: Question, variable: Variable) -> None:
-    choices, key = question.choices, f"value of {variable.name}"
+    key = f"value of {variable.name}"
 
     def take() -> None:
         if (value := st.session_state[key]) is not None:
             state = variable.states[variable.index(value)]
-            choices.set(choices.scenario.changed(choices.clicking, variable.name, state))
+            question.set_finding(question.page.clicking, variable.name, state)
 
     if variable.cuts:
         st.number_input(
@@ -89,29 +114,37 @@ def _value(question: Question, variable: Variable) -> None:
 
 
 def _likelihood(question: Question, variable: Variable) -> None:
+    keys = {state: f"weight {i} of {variable.name}" for i, state in enumerate(variable.states)}
+
+    def take() -> None:
+        weights = [st.session_state[key] for key in keys.values()]
+        if not any(weights):
+            raise BayesLabError("Every likelihood is 0. Give at least one state a number above 0.")
+        question.set_finding("likelihood", variable.name, weights)
+
     st.caption(
         "How likely what you saw would be under each state. It multiplies the belief; it does not set it."
     )
-    weights = [
-        st.number_input(
-            plain(state), 0.0, value=1.0, step=0.1, key=f"weight {i} of {variable.name}"
-        )
-        for i, state in enumerate(variable.states)
-    ]
-    scenario = question.choices.scenario.changed("likelihood", variable.name, weights)
-    st.button(
-        "Set the likelihood",
-        on_click=question.choices.set,
-        args=(scenario,),
-        disabled=not any(weights),
-    )
+    with st.form("likelihood", border=False):
+        for state, key in keys.items():
+            st.number_input(plain(state), 0.0, value=1.0, step=0.1, key=key)
+        st.form_submit_button("Set the likelihood", on_click=notices.refusable(take))
 
 
 def _row(question: Question) -> None:
-    table = question.workspace.loaded.table
-    number = st.number_input("Row", 1, len(table))
-    row = Scenario.of_row(question.network, table.iloc[number - 1].to_dict()).given
-    scenario = Scenario(row).only(row.keys() - set(question.targets))
-    st.button("Use this row as the evidence", on_click=question.choices.set, args=(scenario,))
-    answers = (f"{name} = {row.get(name, 'blank')}" for name in question.targets)
-    st.caption(plain(f"The targets stay unobserved. In this row, {', '.join(answers)}."))
+    def findings() -> dict[str, str]:
+        table = question.project.table
+        number = min(st.session_state["row number"], len(table))
+        return dict(Scenario.of_row(question.network, table.iloc[number - 1].to_dict()).given)
+
+    def take() -> None:
+        features = {
+            name: state for name, state in findings().items() if name not in question.targets
+        }
+        question.set_scenario(Scenario(features))
+
+    with st.form("row", border=False):
+        number = st.number_input("Row", 1, len(question.project.table), key="row number")
+        st.form_submit_button("Use this row as the evidence", on_click=take)
+    answers = (f"{name} = {findings().get(name, 'blank')}" for name in question.targets)
+    st.caption(plain(f"The targets stay unobserved. In row {number:,}, {', '.join(answers)}."))

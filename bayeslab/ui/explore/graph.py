@@ -1,6 +1,6 @@
 """The network with its belief bars."""
 
-from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -11,6 +11,7 @@ from bayeslab.inference.scenario import Scenario
 from bayeslab.ui import component
 from bayeslab.ui.explore.question import Question
 from bayeslab.views.graphs.beliefs import belief_graph, beliefs_in
+from bayeslab.views.graphs.payload import Payload
 
 _READABLE = 60  # past this many variables, the graph starts on a neighbourhood
 HIGHLIGHTS = {
@@ -22,7 +23,7 @@ HIGHLIGHTS = {
 
 
 def is_narrowed(question: Question) -> bool:
-    narrow = question.choices.narrow
+    narrow = question.page.narrow
     return len(question.network.nodes) > _READABLE if narrow is None else narrow
 
 
@@ -31,40 +32,55 @@ def show(question: Question) -> None:
     """A click reruns this alone. Once the bars are painted, the browser asks for the rest."""
     if st.session_state.pop("bars painted", False):
         st.rerun()
-    workspace, network, choices = question.workspace, question.network, question.choices
-    scenario, shown = question.scenario, _shown(question)
+    network = question.network
+    shown = _shown(question)
     picture = component.picture(
-        workspace,
+        question.workspace,
         "beliefs",
         (network, shown),
-        lambda: {"graph": belief_graph(network, shown), "clicks": 0},
+        lambda: {"graph": belief_graph(network, shown)},
     )
-    priors, _ = workspace.remember("priors", network, lambda: beliefs_in(network, Scenario()))
-    beliefs, method = None, ""
-    with suppress(bl.BayesLabError):  # the panel tells of it
-        beliefs, method = question.beliefs()
+    clicks = component.Requests(picture)
+
+    def take_click(name: str, state: str | None) -> None:
+        question.set_finding(question.page.clicking, name, state)
 
     def catch_up(_: Any) -> None:
         st.session_state["bars painted"] = True
 
-    def take_clicks(clicks: Any) -> None:
-        for number, name, state in clicks:
-            if number > picture["clicks"]:
-                picture["clicks"] = number
-                choices.set(choices.scenario.changed(choices.clicking, name, state))
-
     def take_selection(selection: Any) -> None:
-        choices.selected = selection["name"]
+        question.page.selected = selection["name"]
         if network.targets:
-            choices.panel = "Node"
+            question.page.panel = "node"
         catch_up(selection)
 
-    names, lit = [node["name"] for node in picture["graph"]["nodes"]], _lit(question)
-    states, fixed = network.states, {**scenario.given, **scenario.do}
+    names = [node["name"] for node in picture["graph"]["nodes"]]
+    component.show(
+        picture | _moment(question, names) | {"clicks": clicks.n_taken},
+        clicks=partial(clicks.hand_over, take_click),
+        selection=take_selection,
+        painted=catch_up,
+    )
+
+
+def _moment(question: Question, names: list[str]) -> Payload:
+    """The part of the picture that a click changes."""
+    network = question.network
+    scenario = question.scenario
+    priors, _ = question.project.results.remember(
+        "priors", network, lambda: beliefs_in(network, Scenario())
+    )
+    try:
+        beliefs, method = question.beliefs()
+    except bl.BayesLabError:  # the panel tells of it
+        beliefs, method = {}, ""
+    lit = _lit(question)
+    states = network.states
+    fixed = {**scenario.given, **scenario.do}
     kinds = {name: kind for kind, entries in scenario.arguments.items() for name in entries}
-    marks_selection = choices.panel == "Node" or not network.targets or is_narrowed(question)
-    moment = {
-        "beliefs": beliefs and [beliefs[name] for name in names],
+    marks_selection = question.page.panel == "node" or not network.targets or is_narrowed(question)
+    return {
+        "beliefs": [beliefs[name] for name in names] if beliefs else None,
         "priors": [priors[name] for name in names],
         "evidence": [states[name].index(fixed[name]) if name in fixed else -1 for name in names],
         "kinds": [kinds.get(name, "") for name in names],
@@ -72,7 +88,6 @@ def show(question: Question) -> None:
         "selected": names.index(question.selected) if marks_selection else -1,
         "method": method,
     }
-    component.show(picture | moment, clicks=take_clicks, selection=take_selection, painted=catch_up)
 
 
 def _shown(question: Question) -> frozenset[str]:
@@ -83,8 +98,9 @@ def _shown(question: Question) -> frozenset[str]:
 
 
 def _lit(question: Question) -> set[str]:
-    network, node = question.network, question.selected
-    match question.choices.highlight if question.choices.panel == "Node" else "nothing":
+    network = question.network
+    node = question.selected
+    match question.page.highlight if question.page.panel == "node" else "nothing":
         case "reach":
             return within_reach(network, **question.evidence)
         case "blanket":

@@ -2,26 +2,49 @@
 
 import streamlit as st
 
-from bayeslab.options import DEFAULT_BINS
-from bayeslab.ui.choices import LEARNED, ORIGIN
+import bayeslab as bl
+from bayeslab.errors import counted, listing
+from bayeslab.progress import StoppedError
+from bayeslab.project.exploring import explorable_networks, explored_network, unfinished_rows
+from bayeslab.project.pages import BUILT, KEPT, LEARNED, ORIGIN
 from bayeslab.ui.explore.question import Question
 from bayeslab.ui.text import plain
-from bayeslab.ui.widgets import bound, network_download
+from bayeslab.ui.widgets import bound, labelled, network_download
 from bayeslab.ui.workspace import Workspace
-from bayeslab.views.text.python import learning_lines, python_snippet
+from bayeslab.views.text.python import exploring_in_python
 
+_NETWORKS = {
+    LEARNED: "Learned from the table",
+    ORIGIN: "The true one behind the rows",
+    BUILT: "Built by hand",
+}
 _ESTIMATORS = {
     "shrinkage": "Shrunk toward fewer parents",
     "bdeu": "BDeu",
     "laplace": "Laplace",
     "maximum_likelihood": "Maximum likelihood",
 }
+_MOST_NAMED = 100
+
+
+def explored(workspace: Workspace) -> bl.Network:
+    try:
+        return explored_network(workspace.project)
+    except StoppedError:
+        raise
+    except bl.BayesLabError as error:
+        raise bl.BayesLabError(
+            f"{error} The Search page has the targets and the Settings."
+        ) from None
 
 
 def left_out(question: Question) -> None:
-    choices, data = question.workspace.choices, question.data
-    outside = [name for name in question.network.left_out if data and name in data.variables]
-    if not data or not (outside or choices.keep):
+    data = question.data
+    if data is None:
+        return
+    kept = question.project.choices["keep"]
+    outside = [name for name in question.network.left_out if name in data.variables]
+    if not (outside or kept):
         return
     with st.popover(f"{len(outside)} left out", icon=":material/add_circle:", key="left-out"):
         st.caption(
@@ -29,60 +52,57 @@ def left_out(question: Question) -> None:
         )
         st.multiselect(
             "Bring in",
-            sorted({*outside, *choices.keep}),
+            sorted({*outside, *kept}),
             select_all=False,
-            **bound(choices, "keep"),
+            **bound(question.workspace, "keep"),
         )
-        st.text(", ".join(outside[:100]) + ", …" * (len(outside) > 100))
+        more = ", …" if len(outside) > _MOST_NAMED else ""
+        st.text(", ".join(outside[:_MOST_NAMED]) + more)
 
 
 def settings(question: Question) -> None:
-    workspace, network = question.workspace, question.network
-    choices = workspace.choices
-    label = "Network" if choices.explored in (LEARNED, ORIGIN) else plain(choices.explored)
-    with st.popover(label, icon=":material/tune:", key="network"):
-        sources = [LEARNED, *[ORIGIN] * bool(workspace.loaded.origin), *choices.networks]
-        if len(sources) > 1:
-            st.radio("Which network", sources, format_func=plain, **bound(choices, "explored"))
-        st.selectbox(
-            "Tables",
-            list(_ESTIMATORS),
-            format_func=_ESTIMATORS.__getitem__,
-            disabled=choices.explored != LEARNED,
-            **bound(workspace, "estimator"),
-        )
-        if workspace.data().has_blanks:
-            st.toggle(
-                "Fit by EM",
-                help="Rows with blanks count too, shared out over what the blanks may be.",
-                disabled=choices.explored != LEARNED,
-                **bound(workspace, "em"),
+    workspace = question.workspace
+    chosen = question.page.network
+    labels = {
+        network_id: plain(_label(network_id))
+        for network_id in explorable_networks(question.project)
+    }
+    title = "Network" if chosen in (LEARNED, ORIGIN) else labels[chosen]
+    with st.popover(title, icon=":material/tune:", key="network"):
+        if len(labels) > 1:
+            st.radio(
+                "Which network", **labelled(labels), **bound(workspace, "pages.explore.network")
             )
-        network_download(network)
+        if data := question.data:
+            st.selectbox("Tables", **labelled(_ESTIMATORS), **bound(workspace, "estimator"))
+            if data.has_blanks:
+                st.toggle(
+                    "Fit by EM",
+                    help="Rows with blanks count too, shared out over what the blanks may be.",
+                    **bound(workspace, "em"),
+                )
+        network_download(question.network)
 
 
 def copy_as_python(question: Question) -> None:
     with st.popover("Copy as Python", icon=":material/code:"):
-        setup, has_data = _setup(question.workspace), question.data is not None
-        st.code(
-            python_snippet(setup, question.scenario, question.targets, question.sampling, has_data),
-            wrap_lines=True,
+        code = exploring_in_python(
+            question.project, question.scenario, question.targets, question.sampling
+        )
+        st.code(code, wrap_lines=True)
+
+
+def tell_of_unfinished_rows(question: Question) -> None:
+    rows = unfinished_rows(question.project.pages.build)
+    if rows and question.page.network == BUILT:
+        nodes = listing(dict.fromkeys(row.node for row in rows))
+        st.warning(
+            plain(
+                f"What you typed in {counted(len(rows), 'row')} of {nodes} does not sum to 1 yet, so "
+                "these answers use the numbers from before. Finish it in Build."
+            )
         )
 
 
-def _setup(workspace: Workspace) -> list[str]:
-    loaded = workspace.loaded
-    if workspace.choices.explored == ORIGIN:
-        return [f"net = {loaded.origin_in_python}"]
-    if workspace.choices.explored != LEARNED:
-        return [
-            'net = bl.read_network("network.json")  # download it from the menu beside this one'
-        ]
-    encoding: dict[str, object] = {
-        "bins": workspace.bins or DEFAULT_BINS,
-        "missing": workspace.missing,
-    }
-    if workspace.choices.bin_method == "mdl":
-        encoding["targets"] = workspace.choices.targets
-    fitting = workspace.fitting_arguments()
-    return learning_lines(loaded.table_in_python, encoding, workspace.search_arguments() | fitting)
+def _label(network_id: str) -> str:
+    return _NETWORKS.get(network_id) or network_id.removeprefix(KEPT)

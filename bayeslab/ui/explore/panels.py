@@ -9,10 +9,10 @@ import bayeslab as bl
 from bayeslab.analysis.information import undecided_directions
 from bayeslab.inference.exact.junction_tree import junction_tree
 from bayeslab.inference.queries import SAMPLERS
-from bayeslab.ui.explore import graph
+from bayeslab.ui.explore import graph, scenarios
 from bayeslab.ui.explore.question import Question
 from bayeslab.ui.text import plain
-from bayeslab.ui.widgets import bound, chips
+from bayeslab.ui.widgets import bound, labelled
 from bayeslab.views.charts import answers as charts
 from bayeslab.views.charts.answers import ANSWER_NAMES
 from bayeslab.views.text import answers as explanations
@@ -21,14 +21,27 @@ _MOST_CELLS_FOR_INTERVALS = 200_000  # each of their hundreds of draws passes th
 _MOST_ROWS_OF_A_TABLE = 5000
 
 
+def picker(question: Question) -> None:
+    st.segmented_control(
+        "Panel",
+        **labelled({name: label for name, (label, _) in PANELS.items()}),
+        required=True,
+        label_visibility="collapsed",
+        width="stretch",
+        **bound(question.workspace, "pages.explore.panel"),
+    )
+
+
 def show(question: Question) -> None:
-    network, scenario = question.network, question.scenario
+    network = question.network
+    scenario = question.scenario
     if scenario.do and network.is_learned:
         st.warning(plain(explanations.causal_caveat(undecided_directions(network, scenario.do))))
-    if not network.targets and question.choices.panel != "Node":
+    if not network.targets and question.page.panel != "node":
         _variable_picker(question, "The answers are about")
     try:
-        PANELS[question.choices.panel](question)
+        _, show_panel = PANELS[question.page.panel]
+        show_panel(question)
     except bl.TooLargeError:
         st.info(
             "This needs exact answers, for which the network is too large. Answers and Samplers still work."
@@ -36,8 +49,11 @@ def show(question: Question) -> None:
 
 
 def _answers(question: Question) -> None:
-    network, targets, evidence = question.network, question.targets, question.evidence
-    comparison, credible = question.comparison(), {}
+    network = question.network
+    targets = question.targets
+    evidence = question.evidence
+    comparison = question.comparison()
+    credible = {}
     with suppress(bl.TooLargeError):
         if network.is_learned:
             for rows in bl.unseen_rows(network, targets, **evidence)[:2]:
@@ -69,9 +85,9 @@ def _best_combination(question: Question) -> None:
     with suppress(bl.TooLargeError):
         if len(exact) > 1:
             joint = bl.most_probable(question.network, list(exact), **question.evidence)
-            own = {name: answer.posterior.idxmax() for name, answer in exact.items()}
-            say = st.caption if own == joint.states else st.info
-            say(plain(explanations.best_combination(joint, own)))
+            each_best = {name: answer.posterior.idxmax() for name, answer in exact.items()}
+            say = st.caption if each_best == joint.states else st.info
+            say(plain(explanations.best_combination(joint, each_best)))
 
 
 def _why(question: Question) -> None:
@@ -95,7 +111,6 @@ def _why(question: Question) -> None:
 
 
 def _samplers(question: Question) -> None:
-    choices = question.choices
     st.pills(
         "Samplers",
         list(SAMPLERS),
@@ -103,17 +118,21 @@ def _samplers(question: Question) -> None:
         format_func=ANSWER_NAMES.__getitem__,
         label_visibility="collapsed",
         wrap=True,
-        **bound(choices, "samplers"),
+        **bound(question.workspace, "pages.explore.samplers"),
     )
     target, state = _focus(question)
     comparison = question.comparison()
-    own = {m: e for (name, m), e in comparison.estimates.items() if name == target and m != "exact"}
-    if own:
+    sampled = {
+        m: e for (name, m), e in comparison.estimates.items() if name == target and m != "exact"
+    }
+    if sampled:
         st.altair_chart(
             charts.convergence_chart(comparison, target, state),
             alt="Each sampler closing in on the exact line",
         )
-        lines = [explanations.sampler_summary(ANSWER_NAMES[m], e, state) for m, e in own.items()]
+        lines = [
+            explanations.sampler_summary(ANSWER_NAMES[m], e, state) for m, e in sampled.items()
+        ]
         st.caption(
             "  \n".join(["The dashed line is exact, and the bands are 95% intervals.", *lines])
         )
@@ -121,11 +140,15 @@ def _samplers(question: Question) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.select_slider(
             "Samples",
-            [100, 300, 1000, 3000, 10_000, 30_000, 100_000],
+            sorted({100, 300, 1000, 3000, 10_000, 30_000, 100_000, question.page.n_samples}),
             format_func="{:,}".format,
-            **bound(choices, "n_samples"),
+            **bound(question.workspace, "pages.explore.n_samples"),
         )
-        st.button("Draw again", on_click=setattr, args=(choices, "seed", choices.seed + 1))
+        st.button("Draw again", on_click=_draw_again, args=(question,))
+
+
+def _draw_again(question: Question) -> None:
+    question.page.seed += 1
 
 
 def _next(question: Question) -> None:
@@ -143,16 +166,16 @@ def _next(question: Question) -> None:
 
 
 def _node(question: Question) -> None:
-    choices, network = question.choices, question.network
+    network = question.network
     _variable_picker(question, "Variable")
     st.radio(
         "Highlight",
         list(graph.HIGHLIGHTS),
         format_func=graph.HIGHLIGHTS.__getitem__,
-        **bound(choices, "highlight"),
+        **bound(question.workspace, "pages.explore.highlight"),
     )
-    choices.narrow = graph.is_narrowed(question)
-    st.toggle("Show only its neighbourhood", **bound(choices, "narrow"))
+    question.page.narrow = graph.is_narrowed(question)
+    st.toggle("Show only its neighbourhood", **bound(question.workspace, "pages.explore.narrow"))
     table = network.cpt(question.selected)[:_MOST_ROWS_OF_A_TABLE]
     st.caption("Its table, in percent")
     shown = (
@@ -164,76 +187,32 @@ def _node(question: Question) -> None:
     st.dataframe(shown, hide_index=True, row_height=26, height=min(270, 38 + 26 * len(shown)))
 
 
-def _scenarios(question: Question) -> None:
-    choices, network = question.choices, question.network
-    saved = choices.saved
-    with st.form("scenario", border=False, clear_on_submit=True), st.container(horizontal=True):
-        st.text_input(
-            "Name",
-            key="scenario-name",
-            placeholder="Name this evidence",
-            label_visibility="collapsed",
-        )
-        st.form_submit_button(
-            "Save", on_click=lambda: choices.save(st.session_state["scenario-name"])
-        )
-    if not saved:
-        st.info("Save the evidence under a name, change it, and compare the two here.")
-        return
-    posteriors = {}
-    for name, scenario in (saved | {"(now)": question.scenario}).items():
-        if scenario.held_by(network) != scenario:
-            st.warning(
-                plain(f"{name!r} has evidence that this network cannot hold, so it is not shown.")
-            )
-            continue
-        with suppress(bl.ImpossibleEvidenceError):
-            posteriors[name] = {
-                t: bl.query(network, t, **scenario.arguments) for t in question.targets
-            }
-    st.vega_lite_chart(
-        *charts.scenario_chart(posteriors), alt="Each target's exact posterior, in each scenario"
-    )
-    with st.container(horizontal=True):
-        for i, (name, scenario) in enumerate(saved.items()):
-            st.button(
-                plain(f"Open {name}"),
-                key=f"open-{i}",
-                on_click=choices.set,
-                args=(scenario,),
-                help=plain(", ".join(scenario.labels().values())),
-            )
-    chips(
-        "Saved",
-        {name: name for name in saved},
-        on_keep=lambda kept: setattr(choices, "saved", {name: saved[name] for name in kept}),
-    )
-
-
 def _variable_picker(question: Question, label: str) -> None:
-    question.choices.selected = question.selected
-    st.selectbox(label, list(question.network.nodes), **bound(question.choices, "selected"))
+    question.page.selected = question.selected
+    st.selectbox(
+        label, list(question.network.nodes), **bound(question.workspace, "pages.explore.selected")
+    )
 
 
 def _focus(question: Question) -> tuple[str, str]:
     """One state of one target: at first the rarer, which is usually the one of interest."""
-    choices, nodes = question.choices, question.network.nodes
+    nodes = question.network.nodes
     options = [
         (target, state) for target in question.targets for state in nodes[target].variable.states
     ]
-    if choices.focus not in options:
+    if question.page.focus not in options:
         first = nodes[question.targets[0]]
         states = first.variable.states
         overall = first.table.reshape(-1, len(states)).mean(axis=0)
-        choices.focus = first.name, "yes" if "yes" in states else states[overall.argmin()]
+        question.page.focus = first.name, "yes" if "yes" in states else states[overall.argmin()]
     st.selectbox(
         "About",
         options,
         format_func=" = ".join,
         label_visibility="collapsed",
-        **bound(choices, "focus"),
+        **bound(question.workspace, "pages.explore.focus"),
     )
-    return choices.focus
+    return question.page.focus
 
 
 def _notes(question: Question) -> None:
@@ -241,11 +220,11 @@ def _notes(question: Question) -> None:
         st.warning(plain(f"{ANSWER_NAMES[method]}: {note}"))
 
 
-PANELS: dict[str, Callable[[Question], None]] = {
-    "Answers": _answers,
-    "Why": _why,
-    "Samplers": _samplers,
-    "Next": _next,
-    "Node": _node,
-    "Scenarios": _scenarios,
+PANELS: dict[str, tuple[str, Callable[[Question], None]]] = {
+    "answers": ("Answers", _answers),
+    "why": ("Why", _why),
+    "samplers": ("Samplers", _samplers),
+    "next": ("Next", _next),
+    "node": ("Node", _node),
+    "scenarios": ("Scenarios", scenarios.show),
 }

@@ -1,13 +1,15 @@
 """What the Explore page is showing, as its parts need it."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import bayeslab as bl
 from bayeslab.analysis.comparison import Comparison
 from bayeslab.data.dataset import Dataset
 from bayeslab.inference.scenario import Scenario
-from bayeslab.ui.choices import LEARNED, Exploration
+from bayeslab.project.pages import LEARNED, ExplorePage
+from bayeslab.project.project import Project
 from bayeslab.ui.workspace import Workspace
 from bayeslab.views.graphs.beliefs import Beliefs, beliefs_in
 
@@ -18,13 +20,17 @@ class Question:
     network: bl.Network
 
     @property
-    def choices(self) -> Exploration:
-        return self.workspace.choices.exploration
+    def project(self) -> Project:
+        return self.workspace.project
+
+    @property
+    def page(self) -> ExplorePage:
+        return self.project.pages.explore
 
     @property
     def scenario(self) -> Scenario:
         """The evidence that this network can hold. The rest waits for one that can."""
-        return self.choices.scenario.held_by(self.network)
+        return self.page.scenario.held_by(self.network)
 
     @property
     def evidence(self) -> dict[str, Any]:
@@ -32,11 +38,14 @@ class Question:
 
     @property
     def selected(self) -> str:
-        if self.choices.selected in self.network.nodes:
-            return str(self.choices.selected)
-        nodes, children = self.network.nodes, self.network.children
-        busiest = max(nodes, key=lambda name: len(nodes[name].parents) + len(children[name]))
-        return next(iter(self.network.targets), busiest)
+        if self.page.selected in self.network.nodes:
+            return str(self.page.selected)
+        if self.network.targets:
+            return self.network.targets[0]
+        nodes = self.network.nodes
+        return max(
+            nodes, key=lambda name: len(nodes[name].parents) + len(self.network.children[name])
+        )
 
     @property
     def targets(self) -> list[str]:
@@ -45,27 +54,32 @@ class Question:
 
     @property
     def data(self) -> Dataset | None:
-        return self.workspace.data() if self.workspace.choices.explored == LEARNED else None
+        return self.project.data if self.page.network == LEARNED else None
 
     @property
     def sampling(self) -> dict[str, Any]:
-        choices = self.choices
-        return {
-            "samplers": list(choices.samplers),
-            "n_samples": choices.n_samples,
-            "seed": choices.seed,
-        }
+        page = self.page
+        return {"samplers": list(page.samplers), "n_samples": page.n_samples, "seed": page.seed}
+
+    def set_finding(self, kind: str, name: str, value: object) -> None:
+        """Or clear it, if the value is None."""
+        self.page.set(self.page.scenario.changed(kind, name, value))
+
+    def set_scenario(self, scenario: Scenario) -> None:
+        self.page.set(scenario)
+
+    def undo(self) -> None:
+        self.page.undo()
 
     def beliefs(self) -> tuple[Beliefs, str]:
-        network, scenario = self.network, self.scenario
-        return self.workspace.remember(
-            "beliefs", (network, repr(scenario)), lambda: beliefs_in(network, scenario)
-        )
+        inputs = self.network, self.scenario
+        return self.project.results.remember("beliefs", inputs, partial(beliefs_in, *inputs))
 
     def comparison(self) -> Comparison:
         arguments = self.evidence | self.sampling
-        return self.workspace.remember(
-            "comparison",
-            (self.network, repr((self.targets, arguments))),
-            lambda: bl.compare_posteriors(self.network, self.targets, data=self.data, **arguments),
+        compare = partial(
+            bl.compare_posteriors, self.network, self.targets, data=self.data, **arguments
+        )
+        return self.project.results.remember(
+            "posteriors", (self.network, self.targets, arguments), compare
         )

@@ -1,6 +1,6 @@
 """A lesson's controls. Their values stand in the page's address, so that a link keeps them."""
 
-from collections.abc import Iterable, Mapping, MutableMapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -19,19 +19,25 @@ T = TypeVar("T")
 class Controls:
     """``settings`` came from an address, so a value that a control does not offer is passed over."""
 
-    def __init__(
-        self, workspace: Workspace, settings: MutableMapping[str, str], place: DeltaGenerator
-    ) -> None:
-        self.workspace, self.settings, self.place = workspace, settings, place
+    def __init__(self, workspace: Workspace, number: int, place: DeltaGenerator) -> None:
+        self.workspace = workspace
+        self.place = place
+        self._number = number
+
+    @property
+    def settings(self) -> dict[str, str]:
+        return self.workspace.project.pages.lessons.settings.setdefault(self._number, {})
 
     def value(self, key: str, options: Iterable[T], default: T) -> T:
-        return next((own for own in options if str(own) == self.settings.get(key)), default)
+        return next(
+            (option for option in options if str(option) == self.settings.get(key)), default
+        )
 
     def slider(self, label: str, key: str, options: Sequence[T], default: T, unit: str = "") -> T:
         return self.place.select_slider(
             label,
             options,
-            format_func=lambda own: f"{own}{unit}",
+            format_func=lambda option: f"{option}{unit}",
             **self._tied(key, options, default),
         )
 
@@ -60,7 +66,7 @@ class Controls:
     def several(self, label: str, key: str, options: Sequence[str], default: str = "") -> list[str]:
         widget = f"lesson.{key}"
         st.session_state[widget] = [
-            own for own in self.settings.get(key, default).split(",") if own in options
+            option for option in self.settings.get(key, default).split(",") if option in options
         ]
         return self.place.pills(
             label,
@@ -72,10 +78,14 @@ class Controls:
         )
 
     def buttons(self, key: str, values: Mapping[str, object]) -> None:
-        """Each sets the key to its value."""
+        """Each sets the key to its value; or, given a function, to what that returns on the click."""
+
+        def take(value: object) -> None:
+            self.settings[key] = str(value() if callable(value) else value)
+
         row = self.place.container(horizontal=True, gap="xsmall")
         for label, value in values.items():
-            row.button(label, on_click=self.settings.__setitem__, args=(key, str(value)))
+            row.button(label, on_click=take, args=(value,))
 
     def graph(
         self,
@@ -85,7 +95,7 @@ class Controls:
         whole: Graph | None = None,
     ) -> None:
         """Laid out as the ``whole`` would be, so that nodes stay put while edges go."""
-        inputs = graph, repr(roles), room
+        inputs = graph, roles, room
         component.show(
             component.picture(
                 self.workspace, "sketch", inputs, lambda: graph_sketch(graph, roles, room, whole)

@@ -5,9 +5,9 @@ import streamlit as st
 from bayeslab import lessons
 from bayeslab.errors import counted
 from bayeslab.model.graph import Graph
+from bayeslab.project.source import TableSource
 from bayeslab.ui.lessons.controls import Controls, chart
 from bayeslab.ui.lessons.frame import Lesson, Step
-from bayeslab.ui.loaded import Loaded
 from bayeslab.views.charts import lessons as views
 
 _COLUMNS = ["sex", "age", "diabetes", "arthritis", "sleep_trouble", "stroke"]
@@ -17,7 +17,7 @@ def show(controls: Controls) -> None:
     rows = controls.slider(
         "Rows of the health survey", "rows", [20, 50, 100, 200, 500, 1000, 2000, 5000], 500
     )
-    steps = lessons.from_empty_to_full(Loaded.of_sample("nhanes").table[_COLUMNS], rows)
+    steps = lessons.from_empty_to_full(TableSource.of_sample("nhanes").table[_COLUMNS], rows)
     best = int((steps["model_bits"] + steps["data_bits"]).idxmin())
     model, data = map(round, steps.loc[best, ["model_bits", "data_bits"]])
     with controls.place:

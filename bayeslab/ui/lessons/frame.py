@@ -1,14 +1,14 @@
 """What every lesson has: a question to guess at, a picture, and a step into the real pages."""
 
-from collections.abc import Callable, MutableMapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
 
 import streamlit as st
 
 import bayeslab as bl
 from bayeslab.inference.scenario import Scenario
-from bayeslab.ui.choices import ORIGIN
+from bayeslab.project.pages import ORIGIN
+from bayeslab.project.upkeep import is_redundant
 from bayeslab.ui.lessons.controls import Controls
 from bayeslab.ui.shell import page
 from bayeslab.ui.text import plain
@@ -38,66 +38,88 @@ class Lesson:
     step: Step
 
 
-def present(workspace: Workspace, lesson: Lesson, settings: MutableMapping[str, str]) -> None:
-    guesses = workspace.guesses
-    if lesson.topic not in guesses:
-        with st.columns([1, 3, 1])[1]:
-            st.space("large")
-            st.header(lesson.title, anchor=False)
-            st.container(key="question").markdown(lesson.question)
-            with st.container(horizontal=True, key="guesses"):
-                for guess in (*lesson.guesses, "Just show me"):
-                    kind: Any = "secondary" if guess in lesson.guesses else "tertiary"
-                    st.button(
-                        guess, type=kind, on_click=guesses.__setitem__, args=(lesson.topic, guess)
-                    )
+_NO_GUESS = -1  # a guess is kept as its place among the lesson's own
+
+
+def present(workspace: Workspace, number: int, lesson: Lesson) -> None:
+    guess = workspace.project.pages.lessons.guesses.get(number)
+    if guess is None:
+        _ask(workspace, number, lesson)
         return
     left, right = st.columns([1, 2.1], gap="large")
     with left:
         st.subheader(lesson.title, anchor=False, help=lesson.question)
-        guess = guesses[lesson.topic]
-        verdict = (
-            "Right: "
-            if guess == lesson.answer
-            else "Not quite: "
-            if guess in lesson.guesses
-            else "Answer: "
-        )
-        st.markdown(f"**{verdict}{lesson.answer[0].lower()}{lesson.answer[1:]}.** {lesson.why}")
+        answer = lesson.answer[0].lower() + lesson.answer[1:]
+        st.markdown(f"**{_verdict(lesson, guess)}: {answer}.** {lesson.why}")
         place = st.container(gap="xsmall")
         with st.container(horizontal=True, vertical_alignment="center"):
             _step(workspace, lesson.step)
-            st.button(
-                "Ask again", type="tertiary", on_click=guesses.__delitem__, args=(lesson.topic,)
-            )
+            st.button("Ask again", type="tertiary", on_click=_guess, args=(workspace, number, None))
     with right, st.container(key="lesson"):
-        lesson.show(Controls(workspace, settings, place))
+        lesson.show(Controls(workspace, number, place))
+
+
+def _ask(workspace: Workspace, number: int, lesson: Lesson) -> None:
+    with st.columns([1, 3, 1])[1]:
+        st.space("large")
+        st.header(lesson.title, anchor=False)
+        st.container(key="question").markdown(lesson.question)
+        with st.container(horizontal=True, key="guesses"):
+            for place, guess in enumerate(lesson.guesses):
+                st.button(guess, on_click=_guess, args=(workspace, number, place))
+            st.button(
+                "Just show me",
+                type="tertiary",
+                on_click=_guess,
+                args=(workspace, number, _NO_GUESS),
+            )
+
+
+def _guess(workspace: Workspace, number: int, guess: int | None) -> None:
+    guesses = workspace.project.pages.lessons.guesses
+    if guess is None:
+        guesses.pop(number, None)
+    else:
+        guesses[number] = guess
+
+
+def _verdict(lesson: Lesson, guess: int) -> str:
+    if guess == _NO_GUESS:
+        return "Answer"
+    return "Right" if guess == lesson.guesses.index(lesson.answer) else "Not quite"
 
 
 def _step(workspace: Workspace, step: Step) -> None:
-    def go() -> None:
-        workspace.open_sample(step.sample)
-        if step.page == "build" and not workspace.drawing.network:
-            workspace.history.change(
-                workspace.drawing, placed(bl.fit_network(workspace.data(), []))
-            )
-        if step.given:
-            workspace.choices.explored = ORIGIN
-            workspace.choices.exploration.set(Scenario(step.given))
-        st.switch_page(page(step.page))
-
-    @st.dialog("Load a sample?")
-    def ask() -> None:
-        st.markdown(
-            f"This loads {step.sample} in place of {plain(workspace.loaded.name)} and what you chose for it. "
-            "The Data page has a way back, until you load something else."
-        )
-        if st.button(f"Load {step.sample}", type="primary"):
-            go()
-        if st.button("Go on with my own table"):
-            st.switch_page(page(step.page))
-
-    if st.button(
+    if not st.button(
         step.label, type="primary", icon=":material/arrow_forward:", icon_position="right"
     ):
-        (go if workspace.is_untouched else ask)()
+        return
+    if is_redundant(workspace.project, coming=workspace.project):
+        _take(workspace, step)
+    else:
+        _ask_first(workspace, step)
+
+
+@st.dialog("Load a sample?")
+def _ask_first(workspace: Workspace, step: Step) -> None:
+    st.markdown(
+        f"This opens {step.sample} in place of {plain(workspace.project.source.name)}, which stays "
+        "among the recent projects on the Data page."
+    )
+    if st.button(f"Load {step.sample}", type="primary"):
+        _take(workspace, step)
+    if st.button("Go on with my own table"):
+        st.switch_page(page(step.page))
+
+
+def _take(workspace: Workspace, step: Step) -> None:
+    workspace.open_sample(step.sample)
+    project = workspace.project
+    if step.page == "build" and not project.pages.build.network:
+        network = placed(bl.fit_network(project.data, []))
+        workspace.history.change(project.pages.build, network)
+        project.pages.build.selected = next(iter(network.nodes))
+    if step.given:
+        project.pages.explore.network = ORIGIN
+        project.pages.explore.set(Scenario(step.given))
+    st.switch_page(page(step.page))

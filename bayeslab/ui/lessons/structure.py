@@ -7,9 +7,9 @@ import streamlit as st
 
 import bayeslab as bl
 from bayeslab import lessons
+from bayeslab.project.source import TableSource
 from bayeslab.ui.lessons.controls import Controls, chart
 from bayeslab.ui.lessons.frame import Lesson, Step
-from bayeslab.ui.loaded import Loaded
 from bayeslab.views.charts import lessons as views
 
 _UNEQUAL = r"\neq"
@@ -87,7 +87,7 @@ def _separation(controls: Controls) -> None:
 
 
 def _guessing(controls: Controls) -> None:
-    loaded, truth = Loaded.of_sample("commute"), bl.load_sample("commute").network().graph
+    loaded, truth = TableSource.of_sample("commute"), bl.load_sample("commute").network().graph
     steps = list(lessons.removals(bl.learn_structure(loaded.table, ["traffic"], method="ipc")))
     number = controls.value("removed", range(len(steps)), 0)
     graph, test = steps[number]

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-import bayeslab as bl
 from bayeslab.ui import component
 from bayeslab.ui.workspace import Workspace
 from bayeslab.views.charts.race import course_chart, race_table
@@ -10,9 +9,7 @@ from bayeslab.views.graphs.race import race_view
 
 
 def race(workspace: Workspace) -> None:
-    arguments = workspace.search_arguments() | {"refine": False}
-    del arguments["method"]
-    result = workspace.run("race", bl.race, workspace.data(), **arguments)
+    result = workspace.project.race
     component.show(component.picture(workspace, "race", result, lambda: race_view(result)))
 
     left, right = st.columns([1.4, 1], gap="medium")

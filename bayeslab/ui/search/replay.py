@@ -1,6 +1,7 @@
 """The Replay view: the player, its downloads, and "Why this edge?"."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -11,8 +12,9 @@ from bayeslab.structure.events import Tested
 from bayeslab.ui import component
 from bayeslab.ui.text import plain
 from bayeslab.ui.workspace import Workspace
+from bayeslab.views.graphs.export import why_no_picture
 from bayeslab.views.graphs.replay import confidence_view, replay_view
-from bayeslab.views.text import edges as reasons
+from bayeslab.views.text import edges
 
 _MAX_ROWS_OF_COUNTS = 5000
 
@@ -20,13 +22,10 @@ _MAX_ROWS_OF_COUNTS = 5000
 def player(workspace: Workspace, search: bl.SearchResult) -> None:
     view = component.picture(workspace, "player", search, lambda: replay_view(search))
     confidence = None
-    if workspace.choices.show_confidence:
-        shares = workspace.run(
-            "bootstrap", bl.bootstrap, workspace.data(), **workspace.search_arguments()
-        )
-        confidence = confidence_view(view, shares)
+    if workspace.project.pages.search.show_confidence:
+        confidence = confidence_view(view, workspace.project.confidence)
     else:
-        workspace.forget("bootstrap")
+        workspace.project.results.stop("bootstrap")
 
     def take(question: Any) -> None:
         st.session_state.question = question["pair"]
@@ -37,23 +36,30 @@ def player(workspace: Workspace, search: bl.SearchResult) -> None:
 
 
 def downloads(search: bl.SearchResult) -> None:
+    files: dict[str, tuple[str, Callable[..., Any]]] = {
+        "replay.html": ("The replay, as a page that plays offline", bl.replay_html)
+    }
     with st.popover("Save", icon=":material/download:"):
-        for label, name, make in (
-            ("The replay, as a page that plays offline", "replay.html", bl.replay_html),
-            ("The graph, as SVG", "graph.svg", partial(bl.graph_picture, format="svg")),
-            ("The graph, as PNG", "graph.png", partial(bl.graph_picture, format="png")),
-        ):
+        refusal = why_no_picture(search.graph)
+        if refusal is None:
+            files["graph.svg"] = "The graph, as SVG", partial(bl.graph_picture, format="svg")
+            files["graph.png"] = "The graph, as PNG", partial(bl.graph_picture, format="png")
+        for name, (label, make) in files.items():
             st.download_button(
                 label, partial(make, search), name, type="tertiary", on_click="ignore"
             )
+        if refusal:
+            st.caption(refusal, width=300)
 
 
 def _complete_pair(search: bl.SearchResult, a: str | None, b: str | None) -> tuple[str, str]:
     """Where the player has no pair in view, start from one that is likely to be of interest."""
     nodes = search.trace.nodes
-    a = a if a in nodes else next(iter((*search.targets, *nodes)))
-    others = (*sorted(search.graph.neighbours(str(a))), *nodes)
-    return str(a), str(b if b in nodes else next(name for name in others if name != a))
+    if a is None or a not in nodes:
+        a = (*search.targets, *nodes)[0]
+    if b is None or b not in nodes:
+        b = next(name for name in (*sorted(search.graph.neighbours(a)), *nodes) if name != a)
+    return a, b
 
 
 @st.dialog("Why this edge?", width="small", position="right")
@@ -66,8 +72,8 @@ def _why(workspace: Workspace, search: bl.SearchResult, a: str, b: str) -> None:
         st.info("Pick two different columns.")
         return
     history = bl.edge_history(search, a, b)
-    st.subheader(plain(reasons.headline(history)), anchor=False)
-    for reason in reasons.edge_reasons(search, history):
+    st.subheader(plain(edges.headline(history)), anchor=False)
+    for reason in edges.edge_reasons(search, history):
         st.markdown(plain(reason))
     if history.test:
         _deciding_test(workspace, history.test, removed=history.outcome == "removed")
@@ -82,9 +88,7 @@ def _deciding_test(workspace: Workspace, test: Tested, removed: bool) -> None:
             f"G-squared **{test.statistic:,.2f}** · degrees of freedom **{test.dof}** · p **{p_value}** "
             f"· {test.rows:,} rows"
         )
-    data = workspace.data()
+    data = workspace.project.data
     if math.prod(data.sizes[name] for name in (test.x, *test.given)) <= _MAX_ROWS_OF_COUNTS:
         st.caption("Rows observed, and in brackets the rows expected if the two were independent.")
-        st.dataframe(
-            reasons.counts_table(bl.contingency(data, test)), hide_index=True, row_height=28
-        )
+        st.dataframe(edges.counts_table(bl.contingency(data, test)), hide_index=True, row_height=28)

@@ -1,44 +1,46 @@
 """The Known truth view: learn from rows of a known network, and see what went wrong."""
 
+from functools import partial
+from typing import IO
+
 import streamlit as st
 
 import bayeslab as bl
 from bayeslab.samples import samples
 from bayeslab.structure.diagnostics.truth import sampled_dataset
-from bayeslab.tables.files import Source
+from bayeslab.structure.methods import METHODS
 from bayeslab.ui import component
 from bayeslab.ui.search.controls import alpha_slider
 from bayeslab.ui.widgets import bound, upload
 from bayeslab.ui.workspace import Workspace
 from bayeslab.views.graphs.truth import truth_view
 
-_ROWS = [50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000]
+_ROWS = (50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000)
 
 
 def choose_network(workspace: Workspace) -> bl.Network:
-    experiment = workspace.experiment
+    page = workspace.project.pages.truth
     sources = [name for name, sample in samples().items() if sample.is_network] + ["random"]
-    sources += ["imported"] * (experiment.imported is not None)
+    if page.imported:
+        sources.append("imported")
+    if page.source not in sources:
+        page.source = "random"
     st.selectbox(
         "True network",
         sources,
         label_visibility="collapsed",
         width=135,
-        **bound(experiment, "source"),
+        **bound(workspace, "pages.truth.source"),
     )
     picker = st.container()
-
-    def take(file: Source) -> None:
-        experiment.imported, experiment.source = bl.read_network(file), "imported"
-
     with st.popover("Other networks", icon=":material/tune:"):
-        upload("Import a network", take)
-        st.slider("Nodes of the random network", 5, 100, **bound(experiment, "n_nodes"))
-        experiment.n_arcs = min(experiment.n_arcs, 2 * experiment.n_nodes)
-        st.slider("Its arcs", 0, 2 * experiment.n_nodes, **bound(experiment, "n_arcs"))
+        upload("Import a network", partial(_import, workspace))
+        st.slider("Nodes of the random network", 5, 100, **bound(workspace, "pages.truth.n_nodes"))
+        page.n_arcs = min(page.n_arcs, 2 * page.n_nodes)
+        st.slider("Its arcs", 0, 2 * page.n_nodes, **bound(workspace, "pages.truth.n_arcs"))
 
     network = _network(workspace)
-    experiment.targets = [name for name in experiment.targets if name in network.nodes]
+    page.targets = [name for name in page.targets if name in network.nodes]
     picker.multiselect(
         "Targets",
         list(network.nodes),
@@ -46,43 +48,14 @@ def choose_network(workspace: Workspace) -> bl.Network:
         label_visibility="collapsed",
         select_all=False,
         wrap=False,
-        **bound(experiment, "targets"),
+        **bound(workspace, "pages.truth.targets"),
     )
     return network
 
 
 def judgement(workspace: Workspace, network: bl.Network) -> None:
-    experiment, options = workspace.experiment, workspace.options
-    by_score = options.method == "score"
-    with st.container(horizontal=True, vertical_alignment="center", gap="large"):
-        st.select_slider(
-            "Rows drawn", _ROWS, format_func="{:,}".format, **bound(experiment, "rows")
-        )
-        alpha_slider(workspace)
-        st.button(
-            "Draw again",
-            icon=":material/casino:",
-            on_click=lambda: setattr(experiment, "seed", experiment.seed + 1),
-        )
-        st.toggle(
-            "Test by d-separation",
-            help="The test that is never wrong.",
-            disabled=by_score,
-            **bound(experiment, "use_d_separation"),
-        )
-
-    draw = network, experiment.rows, experiment.seed
-    rows = workspace.remember("rows", draw, lambda: sampled_dataset(*draw))
-    # From both ends and without refinement, so that every mistake is a test's.
-    search = workspace.run(
-        "experiment",
-        bl.learn_structure,
-        network if experiment.use_d_separation and not by_score else rows,
-        targets=list(experiment.targets),
-        method=options.method,
-        alpha=options.alpha,
-        confirm=True,
-    )
+    _controls(workspace)
+    search = _search(workspace, network)
     if not search.complete:
         st.warning(
             "This search was cut short, so some extra edges were simply never tested enough."
@@ -92,13 +65,66 @@ def judgement(workspace: Workspace, network: bl.Network) -> None:
     )
 
 
-def _network(workspace: Workspace) -> bl.Network:
-    experiment = workspace.experiment
-    if experiment.source == "imported" and experiment.imported:
-        return experiment.imported
-    if experiment.source == "random":
-        size = experiment.n_nodes, experiment.n_arcs
-        return workspace.remember("true network", size, lambda: bl.random_network(*size))
-    return workspace.remember(
-        "true network", experiment.source, bl.load_sample(experiment.source).network
+def _controls(workspace: Workspace) -> None:
+    def draw_again() -> None:
+        workspace.project.pages.truth.seed += 1
+
+    project = workspace.project
+    with st.container(horizontal=True, vertical_alignment="center", gap="large"):
+        st.select_slider(
+            "Rows drawn",
+            sorted({*_ROWS, project.pages.truth.rows}),
+            format_func="{:,}".format,
+            **bound(workspace, "pages.truth.rows"),
+        )
+        alpha_slider(workspace)
+        st.button("Draw again", icon=":material/casino:", on_click=draw_again)
+        st.toggle(
+            "Test by d-separation",
+            help="The test that is never wrong.",
+            disabled=not METHODS[project.method].makes_tests,
+            **bound(workspace, "pages.truth.use_d_separation"),
+        )
+
+
+def _search(workspace: Workspace, network: bl.Network) -> bl.SearchResult:
+    """From both ends and without refinement, so that every mistake is a test's."""
+    project = workspace.project
+    page = project.pages.truth
+    draw = network, page.rows, page.seed
+    is_oracle = page.use_d_separation and METHODS[project.method].makes_tests
+    source = (
+        network
+        if is_oracle
+        else project.results.remember("rows", draw, partial(sampled_dataset, *draw))
     )
+    targets = list(page.targets)
+    search = partial(
+        bl.learn_structure,
+        source,
+        targets,
+        method=project.method,
+        alpha=project.alpha,
+        confirm=True,
+    )
+    inputs = draw, is_oracle, targets, project.method, project.alpha
+    return project.results.run(
+        "experiment", inputs, lambda on_progress: search(on_progress=on_progress)
+    )
+
+
+def _import(workspace: Workspace, file: IO[bytes]) -> None:
+    page = workspace.project.pages.truth
+    page.imported = bl.read_network(file)
+    page.source = "imported"
+
+
+def _network(workspace: Workspace) -> bl.Network:
+    page = workspace.project.pages.truth
+    remember = workspace.project.results.remember
+    if page.source == "imported" and page.imported:
+        return page.imported
+    if page.source == "random":
+        size = page.n_nodes, page.n_arcs
+        return remember("true network", size, partial(bl.random_network, *size))
+    return remember("true network", page.source, bl.load_sample(page.source).network)

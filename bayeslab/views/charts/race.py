@@ -4,7 +4,7 @@ import altair as alt
 import pandas as pd
 
 from bayeslab.structure.diagnostics.race import Race
-from bayeslab.structure.search import METHODS
+from bayeslab.structure.methods import METHODS
 from bayeslab.views.palette import RUNNERS
 
 _MAX_POINTS = 600
@@ -15,10 +15,12 @@ def course_chart(race: Race) -> alt.Chart:
     stride = course.groupby("method")["tests"].transform("size") // _MAX_POINTS + 1
     course = course[course.groupby("method").cumcount(ascending=False) % stride == 0]
     colours = alt.Scale(
-        domain=[METHODS[m] for m in race.searches], range=[RUNNERS[m] for m in race.searches]
+        domain=[METHODS[m].label for m in race.searches], range=[RUNNERS[m] for m in race.searches]
     )
     return (
-        alt.Chart(course.assign(method=course["method"].map(METHODS)), height=250)
+        alt.Chart(
+            course.assign(method=course["method"].map(lambda m: METHODS[m].label)), height=250
+        )
         .mark_line(interpolate="step-after", strokeWidth=1.8)
         .encode(
             x=alt.X("tests:Q", title="Tests spent").scale(nice=False).axis(tickCount=8),
@@ -31,7 +33,9 @@ def course_chart(race: Race) -> alt.Chart:
 
 def race_table(race: Race) -> pd.DataFrame:
     table = race.table()
-    names = [METHODS[m] + " (cut short)" * (not done) for m, done in table["complete"].items()]
+    names = [
+        METHODS[m].label + " (cut short)" * (not done) for m, done in table["complete"].items()
+    ]
     return pd.DataFrame(
         {
             "Search": names,

@@ -5,15 +5,18 @@ from typing import Literal
 
 import pygraphviz
 
-from bayeslab.errors import choose
-from bayeslab.model.graph import pair
+from bayeslab.errors import TooLargeError, choose
+from bayeslab.model.graph import Graph, pair
+from bayeslab.structure.methods import METHODS
 from bayeslab.structure.result import SearchResult
-from bayeslab.structure.search import METHODS
 from bayeslab.views.graphs.layout import GRAPHVIZ
 from bayeslab.views.graphs.replay import replay_view
 from bayeslab.views.palette import GRAPH
 from bayeslab.views.web import assets
 
+_MOST_EDGES = 600
+_MOST_NODES = 500
+_MOST_INCHES = 30  # which bounds the pixels of a PNG
 _PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -35,10 +38,21 @@ def replay_html(search: SearchResult) -> str:
     """One page that plays the search with no server and no network. It holds no rows of the table."""
     data = json.dumps({"view": "player", "id": "replay", "offline": True, **replay_view(search)})
     return _PAGE.format(
-        title=f"{METHODS[search.method]} search, replayed by bayeslab",
+        title=f"{METHODS[search.method].label} search, replayed by bayeslab",
         style=assets.style(),
         script=assets.script(),
         data=data.replace("<", "\\u003c"),  # so that no name can end the script
+    )
+
+
+def why_no_picture(graph: Graph) -> str | None:
+    """Graphviz cannot be stopped, and holds up every other thread, so it gets only small jobs."""
+    n_edges = len(graph.skeleton)
+    if n_edges <= _MOST_EDGES and len(graph.nodes) <= _MOST_NODES:
+        return None
+    return (
+        f"A picture can hold {_MOST_EDGES} edges and {_MOST_NODES} nodes, and this graph has "
+        f"{n_edges:,} and {len(graph.nodes):,}. Give the search targets, or let it run to the end."
     )
 
 
@@ -46,9 +60,11 @@ def graph_picture(search: SearchResult, format: Literal["svg", "png"] = "svg") -
     """The final graph, in layers. Edges without an arrow are open; dotted ones unconfirmed."""
     dots_per_inch = choose("picture format", format, {"svg": 72, "png": 144})
     graph = search.graph
+    if refusal := why_no_picture(graph):
+        raise TooLargeError(refusal, len(graph.skeleton))
     ids = {name: i for i, name in enumerate(graph.nodes)}
     with GRAPHVIZ:
-        picture = pygraphviz.AGraph(directed=True, dpi=dots_per_inch, pad=0.2)
+        picture = pygraphviz.AGraph(directed=True, dpi=dots_per_inch, pad=0.2, size=_MOST_INCHES)
         picture.node_attr.update(
             shape="box", style="rounded,filled", fontname="Helvetica", height=0.4
         )

@@ -1,7 +1,7 @@
 """A race as a picture: the searches side by side."""
 
 from bayeslab.structure.diagnostics.race import Race
-from bayeslab.structure.search import METHODS
+from bayeslab.structure.methods import METHODS
 from bayeslab.views.graphs.frames import frames
 from bayeslab.views.graphs.payload import Payload
 from bayeslab.views.graphs.replay import search_graph
@@ -17,7 +17,7 @@ def race_view(race: Race) -> Payload:
     drawn = [node["name"] for node in graph["nodes"]]
     runners = [
         {
-            "title": METHODS[method],
+            "title": METHODS[method].label,
             "colour": RUNNERS[method],
             "stays": [name in search.graph.nodes for name in drawn],
             **frames(search, drawn, every_test=False),

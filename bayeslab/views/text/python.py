@@ -1,59 +1,76 @@
 """Python that reproduces what the Explore page shows. Every name in it goes through ``repr``."""
 
-import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from bayeslab.data.binning import Binning
 from bayeslab.inference.scenario import Scenario
-from bayeslab.learning import learn_network
-from bayeslab.structure.search import learn_structure
+from bayeslab.project.pages import LEARNED, ORIGIN
+from bayeslab.project.project import Project
+from bayeslab.project.saving.file import SUFFIX
+
+_LINE_WIDTH = 88
 
 
-def learning_lines(
-    table: str, encoding: Mapping[str, Any], arguments: Mapping[str, Any]
-) -> list[str]:
-    """``table`` is an expression; the rest are arguments of ``encode_table`` and ``learn_network``."""
-    defaults = _defaults(learn_structure) | _defaults(learn_network)
-
-    def unusual(options: Mapping[str, Any]) -> dict[str, Any]:
-        return {name: value for name, value in options.items() if value not in (defaults[name], [])}
-
-    return [
-        *["from bayeslab import Binning\n"] * isinstance(encoding["bins"], Binning),
-        f"table = {table}",
-        _call("data = bl.encode_table", "table", unusual(encoding)),
-        _call("net = bl.learn_network", "data", unusual(arguments)),
-    ]
-
-
-def python_snippet(
-    setup: Sequence[str],
-    scenario: Scenario,
-    targets: Sequence[str],
-    options: Mapping[str, Any],
-    has_data: bool,
+def exploring_in_python(
+    project: Project, scenario: Scenario, targets: Sequence[str], sampling: Mapping[str, Any]
 ) -> str:
-    """``setup`` defines ``net``, and ``data`` if ``has_data``. ``options`` are the comparison's."""
-    inputs = f"net, {list(targets)!r}, **evidence" + ", data=data" * has_data
-    return "\n".join(
-        [
-            "import bayeslab as bl\n",
-            *setup,
-            f"\nevidence = {scenario.arguments!r}",
-            "beliefs = bl.marginals(net, **evidence)",
-            _call("comparison = bl.compare_posteriors", inputs, options),
-            "print(beliefs, comparison.table, sep='\\n')",
-        ]
+    """``sampling`` has the options of ``compare_posteriors``."""
+    question = ["net", repr(list(targets)), "**evidence"]
+    if project.pages.explore.network == LEARNED:
+        question.append("data=project.data")
+    lines = [
+        "import bayeslab as bl",
+        "",
+        *_network_lines(project),
+        "",
+        f"evidence = {scenario.arguments!r}",
+        "beliefs = bl.marginals(net, **evidence)",
+        _call("comparison = bl.compare_posteriors", [*question, *_keywords(sampling)]),
+        "print(beliefs, comparison.table, sep='\\n')",
+    ]
+    return "\n".join(lines)
+
+
+def project_in_python(project: Project) -> str:
+    """A statement that builds the project again, under the name ``project``."""
+    source = project.source
+    if source.sample:
+        table = f"bl.load_sample({source.sample!r})"
+    elif source.upload or source.origin:
+        table = repr(source.name)
+    else:
+        table = f"bl.open_project({Path(source.name).stem + SUFFIX!r}).table"
+    options = project.changed_choices
+    if source.reading.changed:
+        options = {"reading": source.reading.changed, **options}
+    return _call(
+        "project = bl.Project", [table, repr(project.choices["targets"]), *_keywords(options)]
     )
 
 
-def _defaults(function: Callable[..., Any]) -> dict[str, Any]:
-    return {name: option.default for name, option in inspect.signature(function).parameters.items()}
+def _network_lines(project: Project) -> list[str]:
+    source = project.source
+    chosen = project.pages.explore.network
+    if chosen == LEARNED:
+        return [project_in_python(project), "net = project.network"]
+    if chosen == ORIGIN and source.sample:
+        return [f"net = bl.load_sample({source.sample!r}).network()"]
+    if chosen == ORIGIN:
+        return [f"net = bl.read_network({source.name!r})"]
+    return ['net = bl.read_network("network.json")  # download it from the menu beside this one']
 
 
-def _call(function: str, first: str, options: Mapping[str, Any]) -> str:
-    arguments = [first, *(f"{name}={value!r}" for name, value in options.items())]
-    if len(line := f"{function}({', '.join(arguments)})") <= 88:
+def _keywords(options: Mapping[str, Any]) -> list[str]:
+    return [
+        f"{name}=bl.{value!r}" if isinstance(value, Binning) else f"{name}={value!r}"
+        for name, value in options.items()
+    ]
+
+
+def _call(function: str, arguments: Sequence[str]) -> str:
+    line = f"{function}({', '.join(arguments)})"
+    if len(line) <= _LINE_WIDTH:
         return line
     return f"{function}(\n" + "".join(f"    {argument},\n" for argument in arguments) + ")"

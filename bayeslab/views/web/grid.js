@@ -1,9 +1,9 @@
-// A node's table, to type in. A row is sent once it sums to 1; until then it is marked and stays here.
+// A node's table, to type in. A row counts once it sums to 1; until then it is marked, and kept as typed.
 
 const ROUNDING = 0.0011;
 
 class Grid {
-  constructor(root, { parents, states, labels, taken }, send) {
+  constructor(root, { parents, states, labels, taken, unfinished }, send) {
     this.ask = numbered(send, taken);
     const head = element("tr", {}, ...parents.map((name) => element("th", { class: "parent" }, name)), ...states.map((state) => element("th", {}, state)), element("th", {}, "Sum"));
     this.rows = labels.map((label, index) => {
@@ -13,8 +13,13 @@ class Grid {
         element("input", { inputmode: "decimal", "aria-label": `P(${state})${given}`, onfocus: (e) => e.target.select(), oninput: () => this.typed(row, i), onchange: () => this.commit(row) }),
       );
       row.element = element("tr", {}, ...label.map((state) => element("td", { class: "parent" }, state)), ...row.inputs.map((input) => element("td", {}, input)), row.verdict);
+      if (unfinished[index]) {
+        row.inputs.forEach((input, i) => (input.value = unfinished[index][i]));
+        row.isPending = true;
+      }
       return row;
     });
+    this.rows.filter((row) => row.isPending).forEach((row) => this.check(row));
     root.append(element("table", {}, element("thead", {}, head), element("tbody", {}, ...this.rows.map((row) => row.element))));
   }
 
@@ -53,9 +58,8 @@ class Grid {
 
   commit(row) {
     const values = row.inputs.map((input) => readChance(input.value));
-    if (row.element.classList.contains("unsound")) return;
-    row.isPending = false;
-    this.ask(row.index, values);
+    row.isPending = row.element.classList.contains("unsound");
+    this.ask(row.index, row.isPending ? null : values, row.inputs.map((input) => input.value));
   }
 
   destroy() {}

@@ -4,7 +4,7 @@ import pytest
 
 import bayeslab as bl
 from bayeslab.classifiers.storage import as_classifier
-from bayeslab.data.columns import encode
+from bayeslab.data.values import encode
 from bayeslab.inference.exact.rows import RowSolver
 from tests.reference import random_case, yes_no
 

@@ -5,13 +5,8 @@ import pytest
 
 import bayeslab as bl
 from bayeslab.data import memo
-from bayeslab.structure import search
-from bayeslab.structure.constraint.independence import GSquared
-from bayeslab.structure.constraint.skeleton import Skeleton
-
-
-def plain_skeleton(data, alpha, knowledge, limits):
-    return Skeleton(data.variables, GSquared(data, alpha), knowledge, limits)
+from bayeslab.structure.constraint import pc
+from bayeslab.structure.constraint.compiled_pc import CompiledLevels
 
 
 def tables():
@@ -30,14 +25,14 @@ def tables():
 def test_the_same_tests_give_the_same_graph(table, options, slots, monkeypatch):
     monkeypatch.setattr(memo, "_SLOTS", slots)
     swept = bl.learn_structure(table, method="pc", **options)
-    monkeypatch.setattr(search, "SweptSkeleton", plain_skeleton)
+    monkeypatch.setattr(CompiledLevels, "prune_level", staticmethod(pc.prune_level))
     plain = bl.learn_structure(table, method="pc", **options)
     assert (swept.graph, swept.n_tests, swept.complete) == (
         plain.graph,
         plain.n_tests,
         plain.complete,
     )
-    ours, theirs = (own.trace.of_type(bl.events.Tested) for own in (swept, plain))
+    ours, theirs = (search.trace.of_type(bl.events.Tested) for search in (swept, plain))
     assert [test._replace(statistic=0) for test in ours] == [
         test._replace(statistic=0) for test in theirs
     ]

@@ -5,7 +5,7 @@ import pytest
 from scipy.stats.contingency import expected_freq
 
 import bayeslab as bl
-from bayeslab.structure.search import METHODS
+from bayeslab.structure.methods import METHODS
 from bayeslab.views.text import edges as reasons
 
 

@@ -12,7 +12,8 @@ from bayeslab.model.graph import Graph
 from bayeslab.structure.diagnostics.metrics import structural_hamming_distance
 from bayeslab.structure.orientation import complete, equivalence_class
 from bayeslab.structure.score.imputation import impute
-from bayeslab.structure.score.scores import SCORES, Score
+from bayeslab.structure.score.rules import SCORES
+from bayeslab.structure.score.scores import Score
 from tests.reference import yes_no
 
 

@@ -3,7 +3,7 @@ import pytest
 
 import bayeslab as bl
 from bayeslab.structure.diagnostics.truth import sampled_dataset
-from bayeslab.structure.search import METHODS
+from bayeslab.structure.methods import METHODS
 from bayeslab.views.graphs.frames import Edge
 from bayeslab.views.graphs.replay import MAX_AT_RIM, replay_view
 

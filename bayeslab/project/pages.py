@@ -1,0 +1,128 @@
+"""What has been set up on each of the app's pages. It is part of a project, and is saved with it.
+
+These are plain values. A view or a panel goes by a stable id, and only ``ui/`` knows its label.
+"""
+
+from dataclasses import dataclass, field
+
+from bayeslab.classifiers.names import DEFAULT_MODELS
+from bayeslab.inference.scenario import Scenario
+from bayeslab.model.network import Network
+from bayeslab.options import (
+    DEFAULT_FOLDS,
+    DEFAULT_SAMPLER,
+    DEFAULT_SAMPLES,
+    DEFAULT_SEED,
+)
+from bayeslab.project.source import Upload
+
+# The networks that Explore can show. Any other is one of ``kept``, with ``KEPT`` before its name.
+LEARNED = "learned"
+ORIGIN = "origin"
+BUILT = "built"
+KEPT = "kept:"
+
+_UNDO_STEPS = 100
+
+
+@dataclass
+class SearchPage:
+    view: str = "replay"
+    show_confidence: bool = False
+    whole_however_wide: bool = False
+
+
+@dataclass
+class TruthPage:
+    """The Known truth view. ``source`` is a sample's name, "random" or "imported"."""
+
+    source: str = "random"
+    imported: Network | None = None
+    n_nodes: int = 15
+    n_arcs: int = 20
+    targets: list[str] = field(default_factory=list)
+    rows: int = 1000
+    seed: int = DEFAULT_SEED
+    use_d_separation: bool = False
+
+
+@dataclass
+class ExplorePage:
+    """``clicking`` is the kind of evidence that a click sets."""
+
+    network: str = LEARNED
+    kept: dict[str, Network] = field(default_factory=dict)
+    scenario: Scenario = field(default_factory=Scenario)
+    earlier: list[Scenario] = field(default_factory=list)
+    saved: dict[str, Scenario] = field(default_factory=dict)
+    clicking: str = "given"
+    panel: str = "answers"
+    selected: str | None = None
+    focus: tuple[str, str] = ("", "")
+    highlight: str = "blanket"
+    narrow: bool | None = None
+    samplers: list[str] = field(default_factory=lambda: [DEFAULT_SAMPLER])
+    n_samples: int = DEFAULT_SAMPLES
+    seed: int = DEFAULT_SEED
+
+    def set(self, scenario: Scenario) -> None:
+        if scenario != self.scenario:
+            self.earlier = [*self.earlier, self.scenario][-_UNDO_STEPS:]
+            self.scenario = scenario
+
+    def undo(self) -> None:
+        if self.earlier:
+            self.scenario = self.earlier.pop()
+
+    def show(self, name: str, network: Network) -> None:
+        """Keep a network from elsewhere under a name, and make it the one on show."""
+        self.kept[name] = network
+        self.network = KEPT + name
+
+
+@dataclass
+class ComparePage:
+    view: str = "scores"
+    models: list[str] = field(default_factory=lambda: list(DEFAULT_MODELS))
+    n_folds: int = DEFAULT_FOLDS
+    model: str = "gmbnc"
+    network: int = 0
+    new_rows: Upload | None = None
+    focus: tuple[str, str] = ("", "")
+
+
+@dataclass
+class UnfinishedRow:
+    """What was typed in a row of a node's table, and does not yet sum to 1."""
+
+    node: str
+    given: dict[str, str]
+    cells: dict[str, str]
+
+
+@dataclass
+class BuildPage:
+    """A blank page has no network."""
+
+    network: Network | None = None
+    selected: str | None = None
+    unfinished: list[UnfinishedRow] = field(default_factory=list)
+
+
+@dataclass
+class LessonsPage:
+    """``guesses`` and ``settings`` go by the lesson's number."""
+
+    lesson: int = 1
+    guesses: dict[int, int] = field(default_factory=dict)
+    settings: dict[int, dict[str, str]] = field(default_factory=dict)
+
+
+@dataclass
+class Pages:
+    search: SearchPage = field(default_factory=SearchPage)
+    truth: TruthPage = field(default_factory=TruthPage)
+    explore: ExplorePage = field(default_factory=ExplorePage)
+    compare: ComparePage = field(default_factory=ComparePage)
+    build: BuildPage = field(default_factory=BuildPage)
+    lessons: LessonsPage = field(default_factory=LessonsPage)

@@ -1,0 +1,84 @@
+"""Results, each remembered together with the inputs that it came from, so that none is ever stale."""
+
+from collections.abc import Callable, Hashable, Mapping, Set
+from dataclasses import fields, is_dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+
+from bayeslab.progress import OnProgress, Progress, reporting_to
+
+T = TypeVar("T")
+Work = Callable[[OnProgress | None], T]
+
+
+def as_key(value: Any) -> Hashable:
+    """A frozen copy, which later changes to a list or a dict cannot reach.
+
+    What is immutable, such as a network, stands for itself.
+
+    >>> as_key({"targets": ["rain"]})
+    (('targets', ('rain',)),)
+    """
+    if isinstance(value, Mapping):
+        return tuple((name, as_key(item)) for name, item in value.items())
+    if isinstance(value, list | tuple | np.ndarray):
+        return tuple(as_key(item) for item in value)
+    if isinstance(value, Set):
+        return frozenset(value)
+    if is_dataclass(value) and type(value).__eq__ is not object.__eq__:
+        return tuple(as_key(getattr(value, field.name)) for field in fields(value))
+    return value
+
+
+def all_or_nothing(compute: Callable[[], T]) -> Work[T]:
+    """Work that has no partial result: stopping it raises ``StoppedError``."""
+
+    def work(on_progress: OnProgress | None) -> T:
+        with reporting_to(on_progress):
+            return compute()
+
+    return work
+
+
+class Results:
+    """The latest result of each name. The app's subclass does long work in the background."""
+
+    def __init__(self) -> None:
+        self._known: dict[str, tuple[Hashable, Any]] = {}
+
+    def known(self, name: str, inputs: object) -> Any:
+        """The result of this name if it came from these inputs, or else None."""
+        key, result = self._known.get(name, (None, None))
+        return result if key == as_key(inputs) else None
+
+    def keep(self, name: str, inputs: object, result: T) -> T:
+        self._known[name] = as_key(inputs), result
+        return result
+
+    def remember(self, name: str, inputs: object, compute: Callable[[], T]) -> T:
+        """For quick work."""
+        key = as_key(inputs)
+        result = self.known(name, key)
+        return self.keep(name, key, compute()) if result is None else result
+
+    def run(
+        self, name: str, inputs: object, work: Work[T], on_progress: OnProgress | None = None
+    ) -> T:
+        """For long work. What was stopped is partial, and so is not remembered."""
+        key = as_key(inputs)
+        if (result := self.known(name, key)) is not None:
+            return result
+        was_stopped = False
+
+        def watch(progress: Progress) -> bool:
+            nonlocal was_stopped
+            if on_progress and on_progress(progress):
+                was_stopped = True
+            return was_stopped
+
+        result = work(watch)
+        return result if was_stopped else self.keep(name, key, result)
+
+    def stop(self, name: str | None = None) -> None:
+        """End work that is going on in the background, of one name or of all. Here there is none."""

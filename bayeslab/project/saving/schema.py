@@ -1,0 +1,162 @@
+"""Version 2 of the ``bayeslab-workspace`` file. See docs/files.md.
+
+Every name and id here is in users' files. To change one, raise ``VERSION`` and add an upgrade.
+There are no defaults, so that a later default cannot change what a file means.
+"""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from bayeslab.model.network import Network
+from bayeslab.options import BinMethod, Estimator, Method, Missing, Sampler
+
+FORMAT = "bayeslab-workspace"
+VERSION = 2
+
+Count = Annotated[int, Meta(ge=0)]
+Classifier = Literal["naive_bayes", "spode", "aode", "tan", "mbc", "gmbnc", "averaged"]
+Baseline = Literal["logistic_regression", "random_forest"]
+
+
+class Upload(Struct):
+    name: str
+    content: bytes
+
+
+class Report(Struct):
+    name: str
+    format: str
+    encoding: str | None
+    delimiter: str | None
+    header_line: int | None
+    sheet: str | None
+    sheets: tuple[str, ...]
+    notes: tuple[str, ...]
+
+
+class Table(Struct):
+    """The rows are kept as they stood, whatever a later version would make of the upload."""
+
+    parquet: bytes
+    report: Report
+    upload: Upload | None
+    reading: dict[str, Any]
+    sample: str | None
+    origin: Network | None
+
+
+class Bins(Struct):
+    method: BinMethod
+    count: int
+    columns: dict[str, int | BinMethod | list[float]]
+
+
+class Choices(Struct):
+    targets: list[str]
+    bins: Bins
+    missing: Missing
+    method: Method
+    alpha: Annotated[float, Meta(gt=0, lt=1)]
+    refine: bool
+    confirm: bool
+    max_order: Count | None
+    max_tests: Count | None
+    seed: Count
+    required: list[tuple[str, str]]
+    forbidden: list[tuple[str, str]]
+    first: list[str]
+    last: list[str]
+    keep: list[str]
+    estimator: Estimator
+    em: bool
+
+
+class SearchPage(Struct):
+    view: Literal["replay", "race", "truth"]
+    show_confidence: bool
+    whole_however_wide: bool
+
+
+class TruthPage(Struct):
+    source: str
+    imported: Network | None
+    n_nodes: Annotated[int, Meta(ge=5, le=100)]
+    n_arcs: Count
+    targets: list[str]
+    rows: Annotated[int, Meta(ge=1, le=100_000)]
+    seed: Count
+    use_d_separation: bool
+
+
+class Scenario(Struct):
+    given: dict[str, str]
+    likelihood: dict[str, list[float]]
+    do: dict[str, str]
+
+
+class ExplorePage(Struct):
+    network: str
+    kept: dict[str, Network]
+    scenario: Scenario
+    earlier: list[Scenario]
+    saved: dict[str, Scenario]
+    clicking: Literal["given", "do"]
+    panel: Literal["answers", "why", "samplers", "next", "node", "scenarios"]
+    selected: str | None
+    focus: tuple[str, str]
+    highlight: Literal["nothing", "reach", "blanket", "connected"]
+    narrow: bool | None
+    samplers: list[Sampler]
+    n_samples: Annotated[int, Meta(ge=1, le=100_000)]
+    seed: Count
+
+
+class ComparePage(Struct):
+    view: Literal["scores", "per_target", "structure", "predict"]
+    models: list[Classifier | Baseline]
+    n_folds: Annotated[int, Meta(ge=3, le=10)]
+    model: Classifier
+    network: Count
+    new_rows: Upload | None
+    focus: tuple[str, str]
+
+
+class UnfinishedRow(Struct):
+    node: str
+    given: dict[str, str]
+    cells: dict[str, str]
+
+
+class BuildPage(Struct):
+    network: Network | None
+    selected: str | None
+    unfinished: list[UnfinishedRow]
+
+
+class LessonsPage(Struct):
+    lesson: Count
+    guesses: dict[int, int]
+    settings: dict[int, dict[str, str]]
+
+
+class Pages(Struct):
+    search: SearchPage
+    truth: TruthPage
+    explore: ExplorePage
+    compare: ComparePage
+    build: BuildPage
+    lessons: LessonsPage
+
+
+class Work(Struct):
+    """All but the table. ``network`` is the one learned with these choices, if it had been."""
+
+    choices: Choices
+    network: Network | None
+    pages: Pages
+
+
+class Document(Struct):
+    table: Table
+    work: Work

@@ -1,0 +1,74 @@
+"""From version 1 of the file to version 2. Version 1 named views and networks by their labels."""
+
+from typing import Any
+
+Entries = dict[str, Any]
+
+_SEARCH_VIEWS = {"Replay": "replay", "Race": "race", "Known truth": "truth"}
+_COMPARE_VIEWS = {
+    "Scores": "scores",
+    "Per target": "per_target",
+    "Structure": "structure",
+    "Predict": "predict",
+}
+_NETWORKS = {"Learned from the table": "learned", "The true one behind the rows": "origin"}
+_BUILT = "Built by hand"
+
+
+def from_version_1(old: Entries) -> Entries:
+    table = {name: old[name] for name in ("report", "upload", "reading", "sample", "origin")}
+    settings = old["settings"]
+    return {
+        "format": old["format"],
+        "version": 2,
+        "table": {"parquet": old["table"], **table},
+        "work": {
+            "choices": _choices(settings),
+            "network": old["learned"],
+            "pages": _pages(settings),
+        },
+    }
+
+
+def _choices(settings: Entries) -> Entries:
+    old = settings["choices"]
+    return {
+        **{
+            name: old[name]
+            for name in ("targets", "required", "forbidden", "first", "last", "keep")
+        },
+        **{name: settings[name] for name in ("missing", "estimator", "em")},
+        **settings["options"],
+        "bins": {"method": old["bin_method"], "count": old["bin_count"], "columns": old["cuts"]},
+    }
+
+
+def _pages(settings: Entries) -> Entries:
+    old = settings["choices"]
+    return {
+        "search": {
+            "view": _SEARCH_VIEWS[settings["search_view"]],
+            "show_confidence": old["show_confidence"],
+            "whole_however_wide": old["whole_however_wide"],
+        },
+        "truth": settings["experiment"],
+        "explore": _explore(old, settings["drawing"]["network"]),
+        "compare": {**old["contest"], "view": _COMPARE_VIEWS[old["contest"]["view"]]},
+        "build": {**settings["drawing"], "unfinished": []},
+        "lessons": {"lesson": 1, "guesses": {}, "settings": {}},
+    }
+
+
+def _explore(old: Entries, drawn: Entries | None) -> Entries:
+    """Version 1 explored a copy of the drawn network. A copy that differs from it is kept too."""
+    kept = dict(old["networks"])
+    ids = dict(_NETWORKS)
+    if drawn is not None and kept.get(_BUILT) == drawn:
+        del kept[_BUILT]
+        ids[_BUILT] = "built"
+    return {
+        **old["exploration"],
+        "network": ids.get(old["explored"], f"kept:{old['explored']}"),
+        "kept": kept,
+        "panel": old["exploration"]["panel"].lower(),
+    }

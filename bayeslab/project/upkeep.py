@@ -1,0 +1,65 @@
+"""Keep a project's choices in step with its table, as the app's user changes either."""
+
+from dataclasses import replace
+
+from bayeslab.data.values import holds_numbers
+from bayeslab.project.pages import LessonsPage
+from bayeslab.project.project import SEARCH_CHOICES, Project
+from bayeslab.project.saving.file import converted
+from bayeslab.samples import load_sample
+
+
+def let_go_of_unusable_columns(project: Project) -> list[str]:
+    """Take the columns that cannot be learned from out of every choice. Returns those that were in one."""
+    table = project.table
+    rules = project.binning.columns
+    for_numbers = {
+        name: rule for name, rule in rules.items() if name in table and holds_numbers(table[name])
+    }
+    if len(for_numbers) < len(rules):
+        project.bins = replace(project.binning, columns=for_numbers)
+
+    usable = {name for name, column in project.columns.items() if column.variable}
+    lost = [name for name in rules if name not in for_numbers]
+    choices = project.choices
+    for choice in ("targets", "first", "last", "keep"):
+        if unusable := [name for name in choices[choice] if name not in usable]:
+            lost += unusable
+            setattr(project, choice, [name for name in choices[choice] if name in usable])
+    for choice in ("required", "forbidden"):
+        if unusable := [end for arc in choices[choice] for end in arc if end not in usable]:
+            lost += unusable
+            setattr(project, choice, [arc for arc in choices[choice] if usable.issuperset(arc)])
+    return list(dict.fromkeys(lost))
+
+
+def carry_over(old: Project, new: Project) -> None:
+    """Give a new table's project all of the old one's that is not about a table."""
+    for choice in (*SEARCH_CHOICES, "estimator", "em"):
+        setattr(new, choice, getattr(old, choice))
+    pages = converted(old.snapshot().pages, type(old.pages))
+    new.pages = replace(new.pages, truth=pages.truth, build=pages.build, lessons=pages.lessons)
+    new.pages.search.view = pages.search.view
+
+
+def duplicate(project: Project) -> Project:
+    return Project.restored(project.source, project.snapshot())
+
+
+def is_redundant(project: Project, coming: Project) -> bool:
+    """Whether it is a sample that was only looked at, whose drawing and lessons another has too."""
+    source = project.source
+    if source.sample is None or source.reading.changed:
+        return False
+    pages = project.pages
+    if pages.explore.saved or pages.explore.scenario.arguments or pages.compare.new_rows:
+        return False
+    if pages.build.network not in (None, coming.pages.build.network):
+        return False
+    if pages.truth.imported not in (None, coming.pages.truth.imported):
+        return False
+    if pages.lessons not in (LessonsPage(), coming.pages.lessons):
+        return False
+    fresh = Project(load_sample(source.sample))
+    carry_over(project, fresh)
+    return project.choices == fresh.choices

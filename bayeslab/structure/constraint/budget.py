@@ -1,0 +1,67 @@
+"""How many tests a search may still make, and whether its user wants it to go on."""
+
+import sys
+from collections import Counter
+
+from bayeslab.progress import OnProgress, Progress
+from bayeslab.structure.events import Halted
+from bayeslab.structure.settings import SearchSettings
+from bayeslab.structure.trace import Log
+
+_TESTS_BETWEEN_REPORTS = 200
+
+
+class SearchEnded(Exception):
+    """Unwinds a search that has reached its cap on tests, or was asked to stop."""
+
+
+class Budget:
+    """Whenever it refuses something, it writes why to the log."""
+
+    def __init__(self, settings: SearchSettings, on_progress: OnProgress | None, log: Log) -> None:
+        self.n_tests = 0
+        self.spent: Counter[str] = Counter()
+        self.most_per_node = _or_endless(settings.max_tests_per_node)
+        self.has_ended = False
+        self._most_tests = _or_endless(settings.max_tests)
+        self._largest_set = _or_endless(settings.max_order)
+        self._hubs: set[str] = set()
+        self._on_progress = on_progress
+        self._next_report = 0
+        self._log = log
+
+    @property
+    def tests_left(self) -> int:
+        return self._most_tests - self.n_tests
+
+    def spend(self, node: str, n_tests: int) -> None:
+        self.spent[node] += n_tests
+        self.n_tests += n_tests
+
+    def allows_size(self, node: str, size: int) -> bool:
+        if size > self._largest_set:
+            self._log.append(Halted("max_order", node, size))
+            return False
+        return True
+
+    def is_hub(self, node: str, size: int) -> bool:
+        """Whether a node has used up its share of tests. Those given nothing are always made."""
+        if size > 0 and node not in self._hubs and self.spent[node] >= self.most_per_node:
+            self._hubs.add(node)
+            self._log.append(Halted("hub", node, size))
+        return node in self._hubs
+
+    def report_progress(self, node: str) -> None:
+        if self._on_progress and self.n_tests >= self._next_report:
+            self._next_report = self.n_tests + _TESTS_BETWEEN_REPORTS
+            if self._on_progress(Progress(f"Searching from {node}", self.n_tests)):
+                raise self.end(Halted("stopped"))
+
+    def end(self, why: Halted) -> SearchEnded:
+        self._log.append(why)
+        self.has_ended = True
+        return SearchEnded()
+
+
+def _or_endless(cap: int | None) -> int:
+    return sys.maxsize if cap is None else int(cap)

@@ -1,0 +1,42 @@
+"""All that is chosen for a search, checked once and kept with its result."""
+
+from dataclasses import dataclass
+from numbers import Real
+
+from bayeslab.errors import BayesLabError, whole_number
+from bayeslab.options import (
+    DEFAULT_ALPHA,
+    DEFAULT_MAX_TESTS,
+    DEFAULT_MAX_TESTS_PER_NODE,
+    DEFAULT_METHOD,
+    DEFAULT_SCORE,
+    DEFAULT_SEED,
+    Method,
+    ScoreName,
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SearchSettings:
+    """The arguments of ``learn_structure`` that go by the same names."""
+
+    method: Method = DEFAULT_METHOD
+    alpha: float = DEFAULT_ALPHA
+    seed: int = DEFAULT_SEED
+    confirm: bool = False
+    refine: bool = False
+    score: ScoreName = DEFAULT_SCORE
+    max_order: int | None = None
+    max_tests: int | None = DEFAULT_MAX_TESTS
+    max_tests_per_node: int | None = DEFAULT_MAX_TESTS_PER_NODE
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.alpha, Real) and 0 < float(self.alpha) < 1):
+            raise BayesLabError(
+                f"alpha is {self.alpha!r}. Give a number between 0 and 1, such as 0.01."
+            )
+        # A NumPy integer is no seed to the random module.
+        object.__setattr__(self, "seed", whole_number("seed", self.seed, least=0))
+        for cap in ("max_order", "max_tests", "max_tests_per_node"):
+            if getattr(self, cap) is not None:
+                whole_number(cap, getattr(self, cap), least=0)

@@ -1,0 +1,79 @@
+"""The Scenarios panel: saved sets of evidence, side by side."""
+
+from contextlib import suppress
+
+import pandas as pd
+import streamlit as st
+
+import bayeslab as bl
+from bayeslab.inference.scenario import Scenario
+from bayeslab.ui import notices
+from bayeslab.ui.explore.question import Question
+from bayeslab.ui.text import plain
+from bayeslab.ui.widgets import chips
+from bayeslab.views.charts.answers import scenario_chart
+
+
+def show(question: Question) -> None:
+    saved = question.page.saved
+    with st.form("scenario", border=False, clear_on_submit=True), st.container(horizontal=True):
+        st.text_input(
+            "Name",
+            key="scenario-name",
+            placeholder="Name this evidence",
+            label_visibility="collapsed",
+        )
+        st.form_submit_button("Save", on_click=_save, args=(question,))
+    if not saved:
+        st.info("Save the evidence under a name, change it, and compare the two here.")
+        return
+    chart = scenario_chart(_posteriors(question, saved | {"(now)": question.scenario}))
+    st.vega_lite_chart(*chart, alt="Each target's exact posterior, in each scenario")
+    with st.container(horizontal=True):
+        for name, scenario in saved.items():
+            st.button(
+                plain(f"Open {name}"),
+                key=f"open-{name}",
+                on_click=question.set_scenario,
+                args=(scenario,),
+                help=plain(", ".join(scenario.labels().values())),
+            )
+    chips("Saved", {name: name for name in saved}, lambda name: _delete(question, name))
+
+
+def _posteriors(
+    question: Question, scenarios: dict[str, Scenario]
+) -> dict[str, dict[str, pd.Series]]:
+    network = question.network
+    posteriors = {}
+    for name, scenario in scenarios.items():
+        if scenario.held_by(network) != scenario:
+            st.warning(
+                plain(f"{name!r} has evidence that this network cannot hold, so it is not shown.")
+            )
+            continue
+        with suppress(bl.ImpossibleEvidenceError):
+            posteriors[name] = {
+                target: bl.query(network, target, **scenario.arguments)
+                for target in question.targets
+            }
+    return posteriors
+
+
+def _save(question: Question) -> None:
+    page = question.page
+    findings = ", ".join(page.scenario.labels().values())
+    name = st.session_state["scenario-name"].strip() or findings or "No evidence"
+    replaced = page.saved.get(name)
+    page.saved[name] = page.scenario
+    if replaced is not None and replaced != page.scenario:
+        _offer_back(question, name, replaced, f"The scenario {name!r} was replaced.")
+
+
+def _delete(question: Question, name: str) -> None:
+    if (deleted := question.page.saved.pop(name, None)) is not None:
+        _offer_back(question, name, deleted, f"The scenario {name!r} was deleted.")
+
+
+def _offer_back(question: Question, name: str, scenario: Scenario, what_happened: str) -> None:
+    notices.tell(what_happened, undo=lambda: question.page.saved.update({name: scenario}))

@@ -1,0 +1,16 @@
+"""Where the app reaches into Streamlit's private parts. Each has a test of its effect."""
+
+from streamlit import net_util
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+
+def stay_offline() -> None:
+    """Streamlit asks an outside service for this machine's address, and has no setting to stop it."""
+    for lookup in ("get_external_ip", "get_internal_ip"):
+        setattr(net_util, lookup, lambda: None)
+
+
+def release_uploads() -> None:
+    """Streamlit would keep its own copy of each upload for as long as the tab is open."""
+    if context := get_script_run_ctx():
+        context.uploaded_file_mgr.remove_session_files(context.session_id)
