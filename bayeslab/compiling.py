@@ -23,23 +23,33 @@ def kernel(function: F, **options: bool) -> F:
         compiled = numba.njit(cache=True, nogil=True, **options)(function)
     except RuntimeError:  # no folder to keep it in is writable
         return numba.njit(nogil=True, **options)(function)
-    # numba's cache notices a change to a kernel's own file alone, not to those that it calls into.
-    imported = (own.py_func for own in function.__globals__.values() if is_jitted(own))
-    files = sorted(
-        {inspect.getfile(own) for own in imported if own.__module__ != function.__module__}
-    )
+    if is_jitted(compiled):  # under NUMBA_DISABLE_JIT it is the plain function
+        _recompile_when_imports_change(compiled)
+    return compiled
+
+
+def _recompile_when_imports_change(compiled: Any) -> None:
+    """numba's cache notices a change to a kernel's own file alone, not to those that it calls into.
+
+    So the times of those files are added to the stamp that it compares. The stamp is private to
+    numba: if it moves, kernels still run, and tests/test_compiling.py fails.
+    """
+    function = compiled.py_func
+    kernels = [value.py_func for value in function.__globals__.values() if is_jitted(value)]
+    files = {inspect.getfile(other) for other in kernels if other.__module__ != function.__module__}
     with suppress(AttributeError):
         index = compiled._cache._cache_file
-        index._source_stamp = (index._source_stamp, *(Path(file).stat().st_mtime for file in files))
-    return compiled
+        times = [Path(file).stat().st_mtime for file in sorted(files)]
+        index._source_stamp = (index._source_stamp, *times)
 
 
 def bare_kernel(function: F, **options: bool) -> F:
     """A kernel that makes no array. It counts no references, which can cost more than its work."""
+    # The option is private to numba. tests/test_compiling.py checks that it has its effect.
     return kernel(function, _nrt=False, **options)
 
 
-class _FirstCompile(event.Listener):
+class _FirstCompileListener(event.Listener):
     def __init__(self, notify: Callable[[str], object]) -> None:
         self._notify = notify
         self._waiting_thread: int | None = threading.get_ident()
@@ -56,7 +66,7 @@ class _FirstCompile(event.Listener):
 @contextmanager
 def announce_compiling(notify: Callable[[str], object]) -> Iterator[None]:
     """Call ``notify`` with a message if this thread has to compile a kernel inside the block."""
-    with event.install_listener("numba:compile", _FirstCompile(notify)):
+    with event.install_listener("numba:compile", _FirstCompileListener(notify)):
         yield
 
 

@@ -1,0 +1,68 @@
+"""``compiling`` leans on two private parts of numba. These tests fail when either has no effect."""
+
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from numba.core.errors import NumbaError
+
+from bayeslab.compiling import bare_kernel, kernel
+from tests.reference import ROOT
+
+CALLEE = """
+from bayeslab.compiling import kernel
+
+@kernel
+def number():
+    return {}
+"""
+CALLER = """
+from bayeslab.compiling import kernel
+from callee import number
+
+@kernel
+def doubled():
+    return 2 * number()
+
+print(doubled(), "from the cache" if doubled.stats.cache_hits else "compiled")
+"""
+
+
+def test_a_bare_kernel_may_not_make_an_array(tmp_path, monkeypatch):
+    monkeypatch.setattr("numba.config.CACHE_DIR", str(tmp_path))  # so that both are compiled anew
+
+
+    @kernel
+    def ordinary(n):
+        return len(np.empty(n))
+
+    @bare_kernel
+    def bare(n):
+        return len(np.empty(n))
+
+    assert ordinary(3) == 3
+    with pytest.raises(NumbaError, match="empty"):
+        bare(3)
+
+
+def test_a_cached_kernel_is_compiled_again_when_one_that_it_imports_changes(tmp_path):
+    def run_caller():
+        environment = os.environ | {
+            "PYTHONPATH": str(ROOT),
+            "NUMBA_CACHE_DIR": str(tmp_path / "cache"),
+        }
+        command = [sys.executable, "-B", tmp_path / "caller.py"]
+        return subprocess.check_output(command, env=environment, text=True).strip()
+
+    callee = tmp_path / "callee.py"
+    callee.write_text(CALLEE.format(1))
+    (tmp_path / "caller.py").write_text(CALLER)
+    assert run_caller() == "2 compiled"
+    assert run_caller() == "2 from the cache"
+
+    a_minute_later = callee.stat().st_mtime + 60  # some file systems keep coarse times
+    callee.write_text(CALLEE.format(5))
+    os.utime(callee, (a_minute_later, a_minute_later))
+    assert run_caller() == "10 compiled"
