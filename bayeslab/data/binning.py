@@ -8,19 +8,20 @@ from numbers import Real
 from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bayeslab.compiling import kernel
 from bayeslab.errors import BayesLabError, choose, whole_number
 from bayeslab.model.factor import Floats, Integers
 from bayeslab.model.variable import Variable, state_name
-from bayeslab.options import DEFAULT_BINS
+from bayeslab.options import DEFAULT_BINS, BinMethod
 
 MAX_STATES = 100
 _LEEWAY = 0.01  # the share of rows that may change bins for the sake of a rounder cut
 
 
 Cuts = tuple[float, ...]
-Rule: TypeAlias = int | str | Sequence[float]  # a number of bins, a method, or cut points
+Rule: TypeAlias = int | BinMethod | Sequence[float]  # a number of bins, a method, or cut points
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Binning:
     own number of bins, method, or cut points.
     """
 
-    method: str = "quantile"
+    method: BinMethod = "quantile"
     count: int = DEFAULT_BINS
     columns: Mapping[str, Rule] = field(default_factory=dict)
 
@@ -54,7 +55,8 @@ class Binning:
             return choose("way to make bins called", rule, _METHODS)(values, self.count, classes)
         if isinstance(rule, Real):
             count = _bin_count(f"bins for {name!r}", rule)
-            return _METHODS[self.method.replace("mdl", "quantile")](values, count, classes)
+            method = "quantile" if self.method == "mdl" else self.method  # MDL takes no count
+            return _METHODS[method](values, count, classes)
         points = list(np.ravel(rule))
         if not 0 < len(points) < MAX_STATES or not all(isinstance(point, Real) for point in points):
             raise BayesLabError(
@@ -63,7 +65,7 @@ class Binning:
         return tuple(points)
 
 
-Bins: TypeAlias = int | str | Mapping[str, Rule] | Binning
+Bins: TypeAlias = int | BinMethod | Mapping[str, Rule] | Binning
 
 
 def quantile_cuts(values: Floats, bins: int) -> Cuts:
@@ -76,6 +78,7 @@ def quantile_cuts(values: Floats, bins: int) -> Cuts:
 
 
 def cuts_at(values: Floats, quantiles: Iterable[float], leeway: float = _LEEWAY) -> Cuts:
+    """The roundest cut near each quantile, and at most one between two neighbouring values."""
     distinct, counts = np.unique(values[np.isfinite(values)], return_counts=True)
     if len(distinct) < 2:
         return ()
@@ -100,7 +103,8 @@ def width_cuts(values: Floats, bins: int) -> Cuts:
         return ()
     edges, width = np.linspace(finite.min(), finite.max(), bins + 1, retstep=True)
     slack = float(width) * 0.02
-    return tuple(sorted({_roundest(e - slack, e + slack) for e in edges[1:-1].tolist()}))
+    cuts = {_roundest(edge - slack, edge + slack) for edge in edges[1:-1].tolist()}
+    return tuple(sorted(cuts))
 
 
 def mdl_cuts(values: Floats, classes: Sequence[Integers]) -> Cuts:
@@ -111,21 +115,30 @@ def mdl_cuts(values: Floats, classes: Sequence[Integers]) -> Cuts:
     """
     finite = np.isfinite(values)
     distinct, places = np.unique(values[finite], return_inverse=True)
-    running = []  # for each target, the count of each class below each distinct value
-    for codes in classes:
-        size, own = int(codes.max()) + 2, codes[finite].astype(np.int64) + 1
-        counts = np.bincount((places + 1) * size + own, minlength=(len(distinct) + 1) * size)
-        running.append(counts.reshape(-1, size)[:, 1:].cumsum(axis=0))
+    running = [_running_counts(codes, finite, places, len(distinct)) for codes in classes]
     cuts: list[float] = []
-    pending = [(0, len(distinct))]
+    pending = [(0, len(distinct))]  # ranges of the distinct values
     while pending and len(cuts) < MAX_STATES - 1:
         low, high = pending.pop(0)
-        if high - low > 1:
-            saved, gap = max(_best_cut(own[low : high + 1]) for own in running)
-            if saved > 0:
-                cuts.append(_roundest(*distinct[low + gap - 1 : low + gap + 1].tolist()))
-                pending += [(low, low + gap), (low + gap, high)]
+        if high - low < 2:
+            continue
+        saved, n_below = max(_best_cut(counts[low : high + 1]) for counts in running)
+        if saved > 0:
+            split = low + n_below
+            cuts.append(_roundest(float(distinct[split - 1]), float(distinct[split])))
+            pending += [(low, split), (split, high)]
     return tuple(sorted(cuts))
+
+
+def _running_counts(
+    codes: Integers, finite: NDArray[np.bool_], places: Integers, n_distinct: int
+) -> Integers:
+    """Row i counts each class of one target among the rows with the i lowest distinct values."""
+    # Row 0 stays empty. Column 0 takes the blanks, and is dropped.
+    n_columns = int(codes.max()) + 2
+    cells = (places + 1) * n_columns + codes[finite].astype(np.int64) + 1
+    counts = np.bincount(cells, minlength=(n_distinct + 1) * n_columns).reshape(-1, n_columns)
+    return counts[:, 1:].cumsum(axis=0)
 
 
 def binned(name: str, cuts: Sequence[float]) -> Variable:
@@ -145,7 +158,8 @@ def _roundest(low: float, high: float) -> float:
     coarsest = -math.floor(math.log10(max(abs(low), abs(high)))) - 1
     for digits in range(coarsest, coarsest + 17):
         for near in (low / 2 + high / 2, high):
-            if low < (candidate := round(near, digits)) <= high:
+            candidate = round(near, digits)
+            if low < candidate <= high:
                 return candidate + 0.0  # never -0.0
     return high
 
@@ -153,31 +167,38 @@ def _roundest(low: float, high: float) -> float:
 @kernel
 def _best_cut(running: Integers) -> tuple[float, int]:
     """The nats that the best cut saves, net of its own cost, and the number of values below it."""
-    last, gap, least = len(running) - 1, 0, math.inf
+    last = len(running) - 1
+    best = 0
+    least_nats = math.inf
     for i in range(1, last):
-        nats = _part(running, 0, i)[0] + _part(running, i, last)[0]
-        if nats < least:
-            gap, least = i, nats
-    nats, rows, kinds = _part(running, 0, last)
-    if rows < 2:
+        nats = _entropy(running, 0, i)[0] + _entropy(running, i, last)[0]
+        if nats < least_nats:
+            best = i
+            least_nats = nats
+    uncut_nats, n_rows, n_classes = _entropy(running, 0, last)
+    if n_rows < 2:
         return 0.0, 0
-    cost = math.log(rows - 1) + math.log(3.0**kinds - 2) - kinds * nats / rows
-    for own, own_rows, own_kinds in (_part(running, 0, gap), _part(running, gap, last)):
-        cost += own_kinds * own / max(own_rows, 1)
-    return nats - least - cost, gap
+    # Fayyad and Irani's cost of telling where the cut is, and which classes lie on each side.
+    cost = math.log(n_rows - 1) + math.log(3.0**n_classes - 2) - n_classes * uncut_nats / n_rows
+    for low, high in ((0, best), (best, last)):
+        side_nats, side_rows, side_classes = _entropy(running, low, high)
+        cost += side_classes * side_nats / max(side_rows, 1)
+    return uncut_nats - least_nats - cost, best
 
 
 @kernel
-def _part(running: Integers, low: int, high: int) -> tuple[float, int, int]:
+def _entropy(running: Integers, low: int, high: int) -> tuple[float, int, int]:
     """The nats that the classes of some rows take, the number of those rows, and of their classes."""
-    nats, rows, kinds = 0.0, 0, 0
-    for kind in range(running.shape[1]):
-        count = running[high, kind] - running[low, kind]
+    nats = 0.0
+    n_rows = 0
+    n_classes = 0
+    for label in range(running.shape[1]):
+        count = running[high, label] - running[low, label]
         if count:
             nats -= count * math.log(count)
-            rows += count
-            kinds += 1
-    return nats + rows * math.log(max(rows, 1)), rows, kinds
+            n_rows += count
+            n_classes += 1
+    return nats + n_rows * math.log(max(n_rows, 1)), n_rows, n_classes
 
 
 def _supervised(values: Floats, bins: int, classes: Sequence[Integers]) -> Cuts:
@@ -188,7 +209,8 @@ def _supervised(values: Floats, bins: int, classes: Sequence[Integers]) -> Cuts:
 
 
 def _bin_count(what: str, bins: object) -> int:
-    if (count := whole_number(what, bins, least=2)) > MAX_STATES:
+    count = whole_number(what, bins, least=2)
+    if count > MAX_STATES:
         raise BayesLabError(f"{what} is {bins!r}. Give at most {MAX_STATES}.")
     return count
 

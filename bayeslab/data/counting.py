@@ -5,6 +5,8 @@ of bits set in an AND. A blank has no bit in any set, so every table counts just
 complete for it. Past a few hundred cells, one scan of the rows is quicker than an AND for each.
 """
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,15 +17,18 @@ from bayeslab.model.factor import Integers
 Bits = NDArray[np.uint64]
 
 _MAX_CELLS_BY_BITS = 256
+_SIZE, _FIRST_BIT_SET, _HAS_BLANKS = range(3)  # the columns of a layout
 
 
 def bit_sets(codes: Codes, sizes: Integers) -> Bits:
     """A row of bits for each state, the states of one variable after those of the one before."""
     n_rows = codes.shape[1]
-    packed = np.zeros((sizes.sum(), -(-n_rows // 64) * 8), np.uint8)
+    n_bytes = math.ceil(n_rows / 8)
+    n_words = math.ceil(n_rows / 64)
+    packed = np.zeros((sizes.sum(), n_words * 8), np.uint8)
     for column, size, end in zip(codes, sizes, np.cumsum(sizes), strict=True):
         holds = column == np.arange(size, dtype=np.uint8)[:, None]
-        packed[end - size : end, : -(-n_rows // 8)] = np.packbits(holds, axis=1)
+        packed[end - size : end, :n_bytes] = np.packbits(holds, axis=1)
     return packed.view(np.uint64)
 
 
@@ -38,17 +43,18 @@ def crosstabs(
     (other, stratum, state of the one, state of the other), the last padded with zeros.
     """
     shared, others = variables[: n_given + 1], variables[n_given + 1 :]
-    n_groups, widest = 1, 1
+    n_groups = 1  # a group is a joint state of the shared variables
     for variable in shared:
-        n_groups *= layout[variable, 0]
+        n_groups *= layout[variable, _SIZE]
+    widest = 1
     for other in others:
-        widest = max(widest, layout[other, 0])
+        widest = max(widest, layout[other, _SIZE])
     tables = np.zeros((len(others), n_groups, widest), np.int32)
     if n_groups * widest <= _MAX_CELLS_BY_BITS:
         _count_bits(bits, layout, shared, others, tables)
     else:
         _count_rows(codes, layout, shared, others, tables)
-    size = layout[shared[-1], 0]
+    size = layout[shared[-1], _SIZE]
     return tables.reshape((len(others), n_groups // size, size, widest))
 
 
@@ -58,33 +64,40 @@ def _count_bits(
 ) -> None:
     """Visit the groups depth first, so that groups share their ANDs and empty ones end early."""
     last = len(shared) - 1
-    masks = np.empty((last + 2, bits.shape[1]), np.uint64)
+    masks = np.empty((last + 2, bits.shape[1]), np.uint64)  # the rows still in play at each depth
     masks[0] = ~np.uint64(0)
-    states = np.zeros(last + 1, np.int64)
+    next_states = np.zeros(last + 1, np.int64)
     depth = 0
     while depth >= 0:
-        size, first = layout[shared[depth], 0], layout[shared[depth], 1]
-        if states[depth] == size:
-            states[depth] = 0
+        variable = shared[depth]
+        state = next_states[depth]
+        if state == layout[variable, _SIZE]:
+            next_states[depth] = 0
             depth -= 1
             continue
-        rows = _intersect(masks[depth], bits[first + states[depth]], masks[depth + 1])
-        states[depth] += 1
-        if rows and depth < last:
+        next_states[depth] += 1
+        bit_set = layout[variable, _FIRST_BIT_SET] + state
+        n_rows = _intersect(masks[depth], bits[bit_set], masks[depth + 1])
+        if n_rows == 0:
+            continue
+        if depth < last:
             depth += 1
-        elif rows:
-            group = 0
-            for level in range(last + 1):
-                group = group * layout[shared[level], 0] + states[level] - 1
-            for i in range(len(others)):
-                size, first = layout[others[i], 0], layout[others[i], 1]
-                counted = size if layout[others[i], 2] else size - 1
-                rest = rows
-                for state in range(counted):
-                    tables[i, group, state] = _overlap(masks[last + 1], bits[first + state])
-                    rest -= tables[i, group, state]
-                if counted < size:  # without blanks, the last state has all the other rows
-                    tables[i, group, counted] = rest
+            continue
+
+        # Every shared variable has a state now: count the others within this group.
+        group = 0
+        for level in range(last + 1):
+            group = group * layout[shared[level], _SIZE] + next_states[level] - 1
+        for i in range(len(others)):
+            size = layout[others[i], _SIZE]
+            first = layout[others[i], _FIRST_BIT_SET]
+            n_counted = size if layout[others[i], _HAS_BLANKS] else size - 1
+            rest = n_rows
+            for state in range(n_counted):
+                tables[i, group, state] = _overlap(masks[last + 1], bits[first + state])
+                rest -= tables[i, group, state]
+            if n_counted < size:  # without blanks, the last state has all the other rows
+                tables[i, group, n_counted] = rest
 
 
 @kernel
@@ -108,14 +121,17 @@ def _overlap(a: Bits, b: Bits) -> int:
 def _count_rows(
     codes: Codes, layout: Integers, shared: Integers, others: Integers, tables: Integers
 ) -> None:
-    groups = np.zeros(codes.shape[1], np.int32)
+    groups = np.zeros(codes.shape[1], np.int32)  # -1 for a row with a blank
     for variable in shared:
-        column, size = codes[variable], layout[variable, 0]
+        column = codes[variable]
+        size = layout[variable, _SIZE]
         for row in range(len(groups)):
+            # Unlike "and", "&" makes no branch, so the loop can take many rows at once.
             complete = (groups[row] >= 0) & (column[row] != BLANK)
             groups[row] = groups[row] * size + column[row] if complete else -1
     for i in range(len(others)):
-        column, table = codes[others[i]], tables[i]
+        column = codes[others[i]]
+        table = tables[i]
         for row in range(len(groups)):
             if groups[row] >= 0 and column[row] != BLANK:
                 table[np.uint32(groups[row]), column[row]] += 1

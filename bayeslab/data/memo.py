@@ -3,6 +3,8 @@
 With the smaller tables kept, a new one needs little counting. Every cell that holds some variable's
 commonest state follows by subtraction from the table without that variable; only the others are
 counted, by bit sets. Over two-state variables that is one cell, however many they are.
+
+The inner loops index with unsigned numbers, which spares numba its check for a negative index.
 """
 
 from typing import Any, NamedTuple
@@ -15,11 +17,16 @@ from bayeslab.data.counting import Bits
 from bayeslab.errors import TooLargeError
 from bayeslab.model.factor import Integers
 
-_SLOTS, _CELLS = 2**18, 2**25  # when either runs out, the memo is emptied
+# When either of these two runs out, the memo is emptied.
+_SLOTS = 2**18
+_CELLS = 2**25
 _MOST_MEMBERS = 64
 _MOST_COUNTED_BY_BITS = 600  # cells; past this, one scan of the rows is quicker
 _MOST_IN_SUBTABLES = 2**21  # cells
 _MOST_SUBTABLES = 2**14
+
+_KEY, _START = range(2)  # the columns of ``Memo.slots``
+_SLOTS_USED, _CELLS_USED = range(2)  # the entries of ``Memo.used``
 
 
 class Memo(NamedTuple):
@@ -46,10 +53,11 @@ class Memo(NamedTuple):
 def empty_memo(codes: Codes, bits: Bits, layout: Integers) -> Memo:
     """For one thread at a time. The arguments are as in ``counting.crosstabs``."""
     sizes, first_bits, has_blanks = np.ascontiguousarray(layout.T)
-    rows = np.bitwise_count(bits).sum(axis=1).tolist()
-    by_variable = (
-        rows[first : first + size] for first, size in zip(first_bits, sizes, strict=True)
-    )
+    rows_by_state = np.bitwise_count(bits).sum(axis=1)
+    commonest = [
+        rows_by_state[first : first + size].argmax()
+        for first, size in zip(first_bits, sizes, strict=True)
+    ]
     masks = np.empty((_MOST_SUBTABLES.bit_length(), bits.shape[1]), np.uint64)
     masks[0] = ~np.uint64(0)
     return Memo(
@@ -58,11 +66,11 @@ def empty_memo(codes: Codes, bits: Bits, layout: Integers) -> Memo:
         first_bits,
         sizes,
         extents=sizes + has_blanks,
-        usual=np.where(has_blanks, sizes, [own.index(max(own)) for own in by_variable]),
+        usual=np.where(has_blanks, sizes, commonest),
         keys=np.random.default_rng(0).integers(2**64, size=len(sizes), dtype=np.uint64),
         slots=np.zeros((_SLOTS, 2), np.uint64),
         cells=np.empty(_CELLS, np.int32),
-        used=np.array([0, 1]),
+        used=np.array([0, 1]),  # no table starts at cell 0, which marks an empty slot
         masks=masks,
         pending=np.zeros((_MOST_MEMBERS, _MOST_MEMBERS), np.int64),
         pending_keys=np.zeros(_MOST_MEMBERS, np.uint64),
@@ -75,23 +83,21 @@ def empty_memo(codes: Codes, bits: Bits, layout: Integers) -> Memo:
 def crosstabs(memo: Memo, variables: Integers, n_given: int) -> Integers:
     """The same as ``counting.crosstabs``."""
     given, x, others = variables[:n_given], variables[n_given], variables[n_given + 1 :]
-    n_strata, widest = 1, 1
+    n_strata = 1
     for variable in given:
         n_strata *= memo.sizes[variable]
+    widest = 1
     for y in others:
         widest = max(widest, memo.sizes[y])
-    tables, strata = (
-        np.zeros((len(others), n_strata, memo.sizes[x], widest), np.int32),
-        np.zeros(n_strata, np.int64),
-    )
+    tables = np.zeros((len(others), n_strata, memo.sizes[x], widest), np.int32)
+    strata = np.zeros(n_strata, np.int64)
     for i in range(len(others)):
         _, down, across = locate(memo, x, others[i], given, strata)
         for stratum in range(n_strata):
             for row in range(memo.sizes[x]):
                 for column in range(memo.sizes[others[i]]):
-                    tables[i, stratum, row, column] = memo.cells[
-                        strata[stratum] + row * down + column * across
-                    ]
+                    cell = strata[stratum] + row * down + column * across
+                    tables[i, stratum, row, column] = memo.cells[cell]
     return tables
 
 
@@ -102,13 +108,12 @@ def locate(memo: Memo, x: int, y: int, given: Integers, strata: Integers) -> tup
     Returns their number, and the steps to the next state of x and of y.
     """
     members = memo.pending[0, : len(given) + 2]
-    for i in range(len(members)):  # sorted by insertion
-        new = x if i == 0 else y if i == 1 else given[i - 2]
-        while i and members[i - 1] > new:
-            members[i] = members[i - 1]
-            i -= 1
-        members[i] = new
-    strata[0], n_strata = _table(memo, members), 1
+    members[0] = x
+    _insert_sorted(members, 1, y)
+    for i in range(len(given)):
+        _insert_sorted(members, i + 2, given[i])
+    strata[0] = _table(memo, members)
+    n_strata = 1
     for i in range(len(given) - 1, -1, -1):
         step = _step(memo.extents, members, given[i])
         for at in range(n_strata, n_strata * memo.sizes[given[i]]):
@@ -118,10 +123,21 @@ def locate(memo: Memo, x: int, y: int, given: Integers, strata: Integers) -> tup
 
 
 @bare_kernel
+def _insert_sorted(members: Integers, n_sorted: int, new: int) -> None:
+    place = n_sorted
+    while place > 0 and members[place - 1] > new:
+        members[place] = members[place - 1]
+        place -= 1
+    members[place] = new
+
+
+@bare_kernel
 def _step(extents: Integers, members: Integers, variable: int) -> int:
+    """The number of cells from one state of a variable to the next."""
     step = 1
     for other in members:
-        step *= extents[other] if other > variable else 1
+        if other > variable:
+            step *= extents[other]
     return step
 
 
@@ -134,33 +150,53 @@ def _table(memo: Memo, members: Integers) -> int:
     start = _start(memo.slots, key)
     if start:
         return start
-    n_cells, n_counted, in_subtables = 1, 1, 1.0
+    n_cells = 1
+    n_counted = 1
+    in_subtables = 1.0
     for variable in members:
         n_cells *= memo.extents[variable]
         n_counted *= memo.extents[variable] - 1
         in_subtables *= memo.extents[variable] + 1
-    if n_cells >= len(memo.cells):
-        raise TooLargeError(
-            "A test's table is too large to count. Lower max_order, or use fewer bins."
-        )
-    if 2 * (memo.used[0] + _MOST_SUBTABLES) > len(memo.slots) or memo.used[1] + max(
-        n_cells, _MOST_IN_SUBTABLES
-    ) > len(memo.cells):
-        for slot in range(len(memo.slots)):
-            memo.slots[slot, 1] = 0
-        memo.used[0], memo.used[1] = 0, 1
+    _make_room(memo, n_cells)
     if (
         n_counted > _MOST_COUNTED_BY_BITS
         or in_subtables > _MOST_IN_SUBTABLES
         or 2.0 ** len(members) > _MOST_SUBTABLES
     ):
         return _by_scan(memo, members, _new_table(memo, key, n_cells))
+    return _with_subtables(memo, len(members), key)
 
-    pending, keys, depth = memo.pending, memo.pending_keys, 0
+
+@bare_kernel
+def _make_room(memo: Memo, n_cells: int) -> None:
+    """Empty the memo unless a new table and all its subtables are sure to fit."""
+    if n_cells >= len(memo.cells):
+        raise TooLargeError(
+            "A test's table is too large to count. Lower max_order, or use fewer bins."
+        )
+    slots_needed = 2 * (memo.used[_SLOTS_USED] + _MOST_SUBTABLES)  # half stay free, for speed
+    cells_needed = memo.used[_CELLS_USED] + max(n_cells, _MOST_IN_SUBTABLES)
+    if slots_needed > len(memo.slots) or cells_needed > len(memo.cells):
+        for slot in range(len(memo.slots)):
+            memo.slots[slot, _START] = 0
+        memo.used[_SLOTS_USED] = 0
+        memo.used[_CELLS_USED] = 1
+
+
+@bare_kernel
+def _with_subtables(memo: Memo, n_members: int, key: np.uint64) -> int:
+    """Make the table of the variables in ``pending[0]``, after every smaller one that it needs.
+
+    ``pending`` is a stack of sets of variables, each with one fewer than the one before.
+    """
+    pending = memo.pending
+    keys = memo.pending_keys
     keys[0] = key
-    while depth >= 0:  # depth first, each level with one variable fewer
-        n = len(members) - depth
-        lacking = 0
+    start = 0
+    depth = 0
+    while depth >= 0:
+        n = n_members - depth
+        lacking = 0  # the first variable without which there is no table yet
         while lacking < n and _start(memo.slots, keys[depth] - memo.keys[pending[depth, lacking]]):
             lacking += 1
         if lacking == n:
@@ -169,31 +205,36 @@ def _table(memo: Memo, members: Integers) -> int:
         else:
             keys[depth + 1] = keys[depth] - memo.keys[pending[depth, lacking]]
             for i in range(n - 1):
-                pending[depth + 1, i] = pending[depth, i + (i >= lacking)]
+                source = i if i < lacking else i + 1
+                pending[depth + 1, i] = pending[depth, source]
             depth += 1
     return start
 
 
 @bare_kernel
 def _slot(slots: Bits, key: np.uint64) -> np.int64:
-    slot = np.int64(key >> np.uint64(32)) & (len(slots) - 1)
-    while slots[slot, 1] and slots[slot, 0] != key:
-        slot = (slot + 1) & (len(slots) - 1)
+    """The slot that holds a key, or else the empty one where it belongs."""
+    wrap = len(slots) - 1  # the length is a power of two, so "& wrap" is a quick remainder
+    slot = np.int64(key >> np.uint64(32)) & wrap
+    while slots[slot, _START] and slots[slot, _KEY] != key:
+        slot = (slot + 1) & wrap
     return slot
 
 
 @bare_kernel
 def _start(slots: Bits, key: np.uint64) -> Any:
     """Zero for a table that is not there."""
-    return np.int64(slots[_slot(slots, key), 1])
+    return np.int64(slots[_slot(slots, key), _START])
 
 
 @bare_kernel
 def _new_table(memo: Memo, key: np.uint64, n_cells: int) -> int:
-    slot, start = _slot(memo.slots, key), memo.used[1]
-    memo.slots[slot, 0], memo.slots[slot, 1] = key, start
-    memo.used[0] += 1
-    memo.used[1] += n_cells
+    start = memo.used[_CELLS_USED]
+    slot = _slot(memo.slots, key)
+    memo.slots[slot, _KEY] = key
+    memo.slots[slot, _START] = start
+    memo.used[_SLOTS_USED] += 1
+    memo.used[_CELLS_USED] += n_cells
     for cell in range(np.uint64(start), np.uint64(start + n_cells)):
         memo.cells[cell] = 0
     return start
@@ -205,9 +246,11 @@ def _by_scan(memo: Memo, members: Integers, start: int) -> int:
     for row in range(len(places)):
         places[row] = 0
     for variable in members:
-        column, extent = memo.codes[variable], np.uint32(memo.extents[variable])
+        column = memo.codes[variable]
+        extent = np.uint32(memo.extents[variable])
         for row in range(len(places)):
-            places[row] = places[row] * extent + min(np.uint32(column[row]), extent - np.uint32(1))
+            state = min(np.uint32(column[row]), extent - np.uint32(1))  # a blank comes last
+            places[row] = places[row] * extent + state
     table = memo.cells[start:]
     for place in places:
         table[place] += 1
@@ -219,49 +262,63 @@ def _by_subtraction(memo: Memo, members: Integers, key: np.uint64) -> int:
     n_cells = 1
     for variable in members:
         n_cells *= memo.extents[variable]
-    start, cells, inner = _new_table(memo, key, n_cells), memo.cells, 1
+    start = _new_table(memo, key, n_cells)
+    cells = memo.cells
     if len(members):
         _count_the_unusual(memo, members, start)
     else:
         cells[start] = memo.codes.shape[1]
+    # Along each axis, the usual state has what the table without that axis has beyond the others.
+    step = 1
     for i in range(len(members) - 1, -1, -1):  # what comes out wrong here, a later axis puts right
-        extent, usual = memo.extents[members[i]], memo.usual[members[i]]
+        extent = memo.extents[members[i]]
+        usual = memo.usual[members[i]]
         margin = _start(memo.slots, key - memo.keys[members[i]])
-        for block in range(start, start + n_cells, extent * inner):
-            rest = np.uint64(block + usual * inner)
-            for at in range(np.uint64(inner)):
+        for block in range(start, start + n_cells, extent * step):
+            rest = np.uint64(block + usual * step)
+            for at in range(np.uint64(step)):
                 cells[rest + at] = cells[np.uint64(margin) + at]
-            for state in range(extent - 1):
-                other = np.uint64(block + (state + (state >= usual)) * inner)
-                for at in range(np.uint64(inner)):
+            for unusual in range(extent - 1):
+                state = unusual if unusual < usual else unusual + 1
+                other = np.uint64(block + state * step)
+                for at in range(np.uint64(step)):
                     cells[rest + at] -= cells[other + at]
-            margin += inner
-        inner *= extent
+            margin += step
+        step *= extent
     return start
 
 
 @bare_kernel
 def _count_the_unusual(memo: Memo, members: Integers, start: int) -> None:
     """Depth first, so that cells share their ANDs and empty branches end early."""
-    last, masks, bits = len(members) - 1, memo.masks, memo.bits
-    states, depth, place = memo.states, 0, 0
+    last = len(members) - 1
+    bits = memo.bits
+    masks = memo.masks  # the rows still in play at each depth
+    next_states = memo.states
+    depth = 0
+    place = 0
     while depth >= 0:
-        variable, state = members[depth], states[depth]
-        states[depth] += 1
+        variable = members[depth]
+        state = next_states[depth]
+        next_states[depth] += 1
         if state == memo.extents[variable]:
-            states[depth] = 0
+            next_states[depth] = 0
             depth -= 1
             place //= memo.extents[members[depth]]
-        elif state != memo.usual[variable]:
-            own, count, some = memo.first_bits[variable] + state, 0, np.uint64(0)
-            if depth == last:
-                for word in range(bits.shape[1]):
-                    count += popcount(masks[depth, word] & bits[own, word])
-                memo.cells[start + place * memo.extents[variable] + state] = count
-                continue
+            continue
+        if state == memo.usual[variable]:
+            continue
+        bit_set = memo.first_bits[variable] + state
+        if depth == last:
+            count = 0
             for word in range(bits.shape[1]):
-                masks[depth + 1, word] = masks[depth, word] & bits[own, word]
-                some |= masks[depth + 1, word]
-            if some:
+                count += popcount(masks[depth, word] & bits[bit_set, word])
+            memo.cells[start + place * memo.extents[variable] + state] = count
+        else:
+            any_rows = np.uint64(0)
+            for word in range(bits.shape[1]):
+                masks[depth + 1, word] = masks[depth, word] & bits[bit_set, word]
+                any_rows |= masks[depth + 1, word]
+            if any_rows:
                 place = place * memo.extents[variable] + state
                 depth += 1

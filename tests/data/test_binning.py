@@ -15,7 +15,7 @@ def test_the_mdl_criterion_worked_by_hand(labels, cuts):
 
 def test_each_method_and_a_columns_own_rule():
     x = np.arange(100.0) ** 2
-    table = pd.DataFrame({"x": x, "own": x, "low": x < 100, "high": x >= 8100})
+    table = pd.DataFrame({"x": x, "custom": x, "low": x < 100, "high": x >= 8100})
 
     def cuts(bins, name="x"):
         return bl.encode_table(table, ["low", "high"], bins=bins).variables[name].cuts
@@ -23,6 +23,6 @@ def test_each_method_and_a_columns_own_rule():
     assert cuts("mdl") == (100, 8000)
     assert cuts(bl.Binning("width", 2)) == (4900,)
     assert np.searchsorted(x, cuts(2)).tolist() == [pytest.approx(50, abs=1)]
-    assert cuts(bl.Binning("mdl", columns={"own": [7.5]}), "own") == (7.5,)
+    assert cuts(bl.Binning("mdl", columns={"custom": [7.5]}), "custom") == (7.5,)
     with pytest.raises(bl.BayesLabError, match="Did you mean 'width'"):
         cuts("widht")
