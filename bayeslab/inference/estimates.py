@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,12 +11,13 @@ from scipy.special import stdtrit
 
 from bayeslab.model.factor import Floats, Integers
 from bayeslab.model.variable import Variable
+from bayeslab.options import InferenceMethod, Sampler
 
 _FEW_EFFECTIVE_SAMPLES = 100
 _CHECKPOINTS = 40
 
 
-class _Course(NamedTuple):
+class _RunningEstimate(NamedTuple):
     """An estimate as the samples came in: a row for each checkpoint, a column for each state."""
 
     samples: Integers
@@ -32,11 +34,11 @@ class Estimate:
     With any ``warnings``, neither the posterior nor its errors should be trusted.
     """
 
-    method: str
+    method: InferenceMethod
     variable: Variable
     effective_size: float
     warnings: tuple[str, ...]
-    _course: _Course = field(repr=False)
+    _course: _RunningEstimate = field(repr=False)
 
     @property
     def n_samples(self) -> int:
@@ -59,7 +61,8 @@ class Estimate:
     @cached_property
     def path(self) -> pd.DataFrame:
         """Each state's ``probability``, ``low`` and ``high`` after growing numbers of ``samples``."""
-        course, states = self._course, self.variable.states
+        course = self._course
+        states = self.variable.states
         return pd.DataFrame(
             {
                 "samples": course.samples.repeat(len(states)),
@@ -74,14 +77,12 @@ class Estimate:
         return replace(self, warnings=(warning, *self.warnings))
 
     def __repr__(self) -> str:
+        heading = f"{self.variable.name} by {self.method}"
+        if self.n_samples:
+            heading += f": {self.n_samples:,} samples, worth {self.effective_size:,.0f}"
         table = self.interval.assign(probability=self.posterior, standard_error=self.standard_error)
-        size = f": {self.n_samples:,} samples, worth {self.effective_size:,.0f}" * bool(
-            self.n_samples
-        )
         shown = table[["probability", "standard_error", "low", "high"]].round(4)
-        return "\n".join(
-            [f"{self.variable.name} by {self.method}{size}", str(shown), *self.warnings]
-        )
+        return "\n".join([heading, str(shown), *self.warnings])
 
 
 def by_state(variable: Variable, values: Floats) -> pd.Series:
@@ -90,43 +91,49 @@ def by_state(variable: Variable, values: Floats) -> pd.Series:
 
 def exact_estimate(variable: Variable, posterior: Floats) -> Estimate:
     row = posterior[None]
-    return Estimate(
-        "exact", variable, np.inf, (), _Course(np.zeros(1, int), row, row * 0, row, row)
+    course = _RunningEstimate(
+        samples=np.zeros(1, int), share=row, variance=np.zeros_like(row), low=row, high=row
     )
+    return Estimate("exact", variable, np.inf, (), course)
 
 
 def weighted_estimate(
-    method: str, variable: Variable, states: Integers, weights: Floats
+    method: Sampler, variable: Variable, states: Integers, weights: Floats
 ) -> Estimate:
     """The self-normalised estimate, with the delta method's variance and Kish's effective size."""
     ends = _checkpoints(len(states))
-    sums, squares = (_running_sums(states, w, ends, variable.size) for w in (weights, weights**2))
-    started = squares.sum(axis=1) > 1e-200
+    sums = _running_sums(states, weights, ends, variable.size)
+    squares = _running_sums(states, weights**2, ends, variable.size)
+    started = squares.sum(axis=1) > 1e-200  # until a sample has weight, there is no estimate
     ends, sums, squares = ends[started], sums[started], squares[started]
-    total, total_square = sums.sum(axis=1, keepdims=True), squares.sum(axis=1, keepdims=True)
+    total = sums.sum(axis=1, keepdims=True)
+    total_square = squares.sum(axis=1, keepdims=True)
     share = sums / total
     variance = (squares * (1 - share) ** 2 + (total_square - squares) * share**2) / total**2
-    return _estimate(method, variable, ends, share, variance, total**2 / total_square, np.inf)
+    effective = total**2 / total_square
+    return _estimate(method, variable, ends, share, variance, effective, dof=np.inf)
 
 
 def chain_estimate(variable: Variable, chains: Integers) -> tuple[Estimate, float]:
     """The estimate, its variance taken from the spread between the chains; and the largest R-hat."""
     n_chains, length = chains.shape
     ends = _checkpoints(length)
-    means = (
-        np.array([_running_sums(chain, None, ends, variable.size) for chain in chains])
-        / ends[:, None]
-    )
-    share, between = means.mean(axis=0), means.var(axis=0, ddof=1)
-    spread, samples = share * (1 - share), ends * n_chains
+    samples = ends * n_chains
+    counts = np.array([_running_sums(chain, None, ends, variable.size) for chain in chains])
+    means = counts / ends[:, None]  # by chain, checkpoint and state
+    share = means.mean(axis=0)
+    between = means.var(axis=0, ddof=1)
+
+    # Chains that happen to agree are taken to be no better than independent samples.
+    spread = share * (1 - share)
     variance = np.maximum(between / n_chains, spread / samples[:, None])
     sizes = np.divide(spread, variance, out=np.full_like(share, np.inf), where=variance > 0)
     effective = np.minimum(sizes.min(axis=1), samples)[:, None]
+    estimate = _estimate("gibbs", variable, samples, share, variance, effective, dof=n_chains - 1)
+
     within = (means[:, -1] * (1 - means[:, -1])).mean(axis=0)
     r_hat = np.sqrt(1 + between[-1] / within.clip(1e-12)).max()
-    return _estimate("gibbs", variable, samples, share, variance, effective, n_chains - 1), float(
-        r_hat
-    )
+    return estimate, float(r_hat)
 
 
 def _checkpoints(n: int) -> Integers:
@@ -134,13 +141,16 @@ def _checkpoints(n: int) -> Integers:
 
 
 def _running_sums(states: Integers, weights: Floats | None, ends: Integers, size: int) -> Floats:
-    parts = [slice(start, end) for start, end in zip([0, *ends[:-1]], ends, strict=True)]
-    sums = [np.bincount(states[p], None if weights is None else weights[p], size) for p in parts]
+    """The weight of each state among the samples up to each end."""
+    sums = []
+    for start, end in pairwise([0, *ends]):
+        part = None if weights is None else weights[start:end]
+        sums.append(np.bincount(states[start:end], part, size))
     return np.cumsum(sums, axis=0, dtype=np.float64)
 
 
 def _estimate(
-    method: str,
+    method: Sampler,
     variable: Variable,
     samples: Integers,
     share: Floats,
@@ -157,12 +167,15 @@ def _estimate(
     pull = z**2 / effective
     middle = (share + pull / 2) / (1 + pull)
     half = np.sqrt(z**2 * variance + pull**2 / 4) / (1 + pull)
-    course = _Course(
-        samples, share, variance, np.clip(middle - half, 0, share), np.clip(middle + half, share, 1)
-    )
+    low = np.clip(middle - half, 0, share)
+    high = np.clip(middle + half, share, 1)
     worth = float(effective[-1, 0])
-    doubt = (
-        f"The {samples[-1]:,} samples count for only {worth:.0f}, so the estimate and its error are "
-        "rough. Take more samples."
+    estimate = Estimate(
+        method, variable, worth, (), _RunningEstimate(samples, share, variance, low, high)
     )
-    return Estimate(method, variable, worth, (doubt,) * (worth < _FEW_EFFECTIVE_SAMPLES), course)
+    if worth < _FEW_EFFECTIVE_SAMPLES:
+        return estimate.doubting(
+            f"The {samples[-1]:,} samples count for only {worth:.0f}, so the estimate and its error "
+            "are rough. Take more samples."
+        )
+    return estimate

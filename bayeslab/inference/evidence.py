@@ -39,9 +39,9 @@ class Evidence:
             name: _weights(network.node(name).variable, weights)
             for name, weights in _entries("likelihood", likelihood)
         }
-        return Evidence(
-            network, _states(network, "given", given), likelihoods, _states(network, "do", do)
-        )
+        findings = _states(network, "given", given)
+        interventions = _states(network, "do", do)
+        return Evidence(network, findings, likelihoods, interventions)
 
     @cached_property
     def acted_on(self) -> Network:
@@ -68,9 +68,10 @@ class Evidence:
         """How well each state of a variable fits what was observed of it."""
         size = self.network.nodes[name].variable.size
         weights = self.likelihoods.get(name, np.ones(size))
-        return (
-            weights * (np.arange(size) == self.findings[name]) if name in self.findings else weights
-        )
+        if name not in self.findings:
+            return weights
+        is_found = np.arange(size) == self.findings[name]
+        return weights * is_found
 
     def without(self, names: Collection[str], interventions_too: bool = False) -> "Evidence":
         """The same, with nothing observed of these variables."""

@@ -9,7 +9,6 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,6 +23,7 @@ from bayeslab.inference.sampling.gibbs import gibbs
 from bayeslab.inference.sampling.problem import Problem
 from bayeslab.model.factor import Factor, Floats
 from bayeslab.model.network import Network
+from bayeslab.options import DEFAULT_SAMPLER, DEFAULT_SAMPLES, DEFAULT_SEED, InferenceMethod
 
 SAMPLERS: dict[str, Callable[[Problem, int], list[Estimate]]] = {
     "rejection": importance.rejection,
@@ -36,6 +36,8 @@ _MAX_SAMPLE_BYTES = 2**31
 
 @dataclass(frozen=True)
 class JointState:
+    """A state for each of some variables, and the probability of them all given the evidence."""
+
     states: dict[str, str]
     probability: float
 
@@ -53,7 +55,9 @@ class Marginals(Mapping[str, pd.Series]):
     """Every variable's posterior. All are computed; each is wrapped in a Series when looked up."""
 
     def __init__(self, network: Network, values: Floats, spans: Mapping[str, slice]) -> None:
-        self._network, self._values, self._spans = network, values, spans
+        self._network = network
+        self._values = values
+        self._spans = spans
 
     def array(self, name: str) -> Floats:
         """A posterior without its labels."""
@@ -79,11 +83,59 @@ def query(
     *,
     likelihood: Likelihoods = None,
     do: Given = None,
-    method: str = "exact",
-    n_samples: int = 10_000,
-    seed: int = 0,
+    method: InferenceMethod = "exact",
+    n_samples: int = DEFAULT_SAMPLES,
+    seed: int = DEFAULT_SEED,
 ) -> pd.Series:
-    """A variable's posterior, indexed by state. ``estimate`` gives its errors too."""
+    """A variable's posterior, indexed by state. ``estimate`` gives its errors too.
+
+    Parameters
+    ----------
+    network : Network
+        The network to ask.
+    variable : str
+        The variable to ask about.
+    given : mapping, optional
+        What was seen of other variables: a state, or a number for a binned variable. ``None`` and
+        NaN mean unobserved, so a row of a table will do.
+    likelihood : mapping, optional
+        Uncertain observations. For each state of a variable, the chance of the observation if that
+        state were true: a list in the order of the states, or a mapping from state to chance.
+    do : mapping, optional
+        Variables that are set from outside, whatever their causes, with their states.
+    method : {"exact", "rejection", "likelihood_weighting", "gibbs", "adaptive"}
+        Variable elimination, or a sampler. A sampler that doubts its answer gives a
+        ``BayesLabWarning``.
+    n_samples : int
+        The number of samples that a sampler draws.
+    seed : int
+        The same seed gives the same samples.
+
+    Returns
+    -------
+    Series
+        The probability of each state.
+
+    Raises
+    ------
+    ImpossibleEvidenceError
+        If the evidence has probability zero.
+    TooLargeError
+        If the exact answer, or so many samples, would not fit in memory.
+    BayesLabError
+        If a variable, a state or the method is unknown, or no sample agrees with the evidence.
+
+    Examples
+    --------
+    Seeing bronchitis tells of smoking, and so of lung cancer. Causing it does not:
+
+    >>> import bayeslab as bl
+    >>> asia = bl.load_sample("asia").network()
+    >>> bl.query(asia, "lung", {"bronc": "yes"}).round(3).to_dict()
+    {'yes': 0.07, 'no': 0.93}
+    >>> bl.query(asia, "lung", do={"bronc": "yes"}).round(3).to_dict()
+    {'yes': 0.055, 'no': 0.945}
+    """
     answer = estimate(
         network,
         variable,
@@ -106,13 +158,65 @@ def estimate(
     *,
     likelihood: Likelihoods = None,
     do: Given = None,
-    method: str = "likelihood_weighting",
-    n_samples: int = 10_000,
-    seed: int = 0,
+    method: InferenceMethod = DEFAULT_SAMPLER,
+    n_samples: int = DEFAULT_SAMPLES,
+    seed: int = DEFAULT_SEED,
 ) -> Estimate:
-    """A variable's posterior with its errors, effective sample size, path and warnings."""
-    options: dict[str, Any] = {"method": method, "n_samples": n_samples, "seed": seed}
-    return estimates(network, [variable], given, likelihood=likelihood, do=do, **options)[variable]
+    """A variable's posterior with its errors, effective sample size, path and warnings.
+
+    Parameters
+    ----------
+    network : Network
+        The network to ask.
+    variable : str
+        The variable to ask about.
+    given, likelihood, do : mapping, optional
+        Findings, uncertain observations and interventions, as in ``query``.
+    method : {"likelihood_weighting", "rejection", "gibbs", "adaptive", "exact"}
+        The sampler. ``"adaptive"`` suits unlikely evidence. ``"exact"`` draws no samples, and its
+        errors are zero.
+    n_samples : int
+        The number of samples to draw.
+    seed : int
+        The same seed gives the same samples.
+
+    Returns
+    -------
+    Estimate
+        The ``posterior``, with its ``standard_error``, its 95% ``interval``, its
+        ``effective_size``, and its ``path`` as the samples came in. Any reason to doubt it is in
+        ``warnings``, and is not issued as a warning.
+
+    Raises
+    ------
+    ImpossibleEvidenceError
+        If the evidence has probability zero.
+    TooLargeError
+        If so many samples, or the exact answer, would not fit in memory.
+    BayesLabError
+        If a variable, a state or the method is unknown, or no sample agrees with the evidence.
+
+    Examples
+    --------
+    >>> import bayeslab as bl
+    >>> asia = bl.load_sample("asia").network()
+    >>> answer = bl.estimate(asia, "lung", {"smoke": "yes"})
+    >>> print(f"{answer.posterior['yes']:.2f} ± {answer.standard_error['yes']:.3f}")
+    0.10 ± 0.003
+    >>> answer.warnings
+    ()
+    """
+    answers = estimates(
+        network,
+        [variable],
+        given,
+        likelihood=likelihood,
+        do=do,
+        method=method,
+        n_samples=n_samples,
+        seed=seed,
+    )
+    return answers[variable]
 
 
 def estimates(
@@ -122,9 +226,9 @@ def estimates(
     *,
     likelihood: Likelihoods = None,
     do: Given = None,
-    method: str = "likelihood_weighting",
-    n_samples: int = 10_000,
-    seed: int = 0,
+    method: InferenceMethod = DEFAULT_SAMPLER,
+    n_samples: int = DEFAULT_SAMPLES,
+    seed: int = DEFAULT_SEED,
 ) -> dict[str, Estimate]:
     """As ``estimate``, for several variables from the same samples."""
     sampler = choose("inference method", method, {"exact": None, **SAMPLERS})
@@ -143,7 +247,39 @@ def estimates(
 def marginals(
     network: Network, given: Given = None, *, likelihood: Likelihoods = None, do: Given = None
 ) -> Marginals:
-    """The exact posterior of every variable: a mapping from name to Series."""
+    """The exact posterior of every variable at once.
+
+    The first call builds the network's junction tree, and later calls use it again.
+
+    Parameters
+    ----------
+    network : Network
+        The network to ask.
+    given, likelihood, do : mapping, optional
+        Findings, uncertain observations and interventions, as in ``query``.
+
+    Returns
+    -------
+    Marginals
+        A mapping from each variable's name to a Series of probabilities, indexed by state.
+
+    Raises
+    ------
+    ImpossibleEvidenceError
+        If the evidence has probability zero.
+    TooLargeError
+        If the junction tree would not fit in memory. ``query`` may still answer.
+    BayesLabError
+        If a variable or a state is unknown.
+
+    Examples
+    --------
+    >>> import bayeslab as bl
+    >>> asia = bl.load_sample("asia").network()
+    >>> beliefs = bl.marginals(asia, {"xray": "yes"})
+    >>> beliefs["lung"].round(3).to_dict()
+    {'yes': 0.489, 'no': 0.511}
+    """
     evidence = Evidence.on(network, given, likelihood, do)
     tree = junction_tree(network)
     return Marginals(network, tree.marginals(evidence), tree.spans)
@@ -160,6 +296,37 @@ def most_probable(
     """The most probable combination of these variables' states, with all others summed out.
 
     It can differ from taking each variable's own most probable state.
+
+    Parameters
+    ----------
+    network : Network
+        The network to ask.
+    variables : sequence of str
+        The variables to find states for.
+    given, likelihood, do : mapping, optional
+        Findings, uncertain observations and interventions, as in ``query``.
+
+    Returns
+    -------
+    JointState
+        The ``states`` by variable, and their joint ``probability`` given the evidence.
+
+    Raises
+    ------
+    ImpossibleEvidenceError
+        If the evidence has probability zero.
+    TooLargeError
+        If the answer needs tables that would not fit in memory.
+    BayesLabError
+        If a variable or a state is unknown.
+
+    Examples
+    --------
+    >>> import bayeslab as bl
+    >>> asia = bl.load_sample("asia").network()
+    >>> best = bl.most_probable(asia, ["lung", "tub"], {"xray": "yes"})
+    >>> best.states, round(best.probability, 2)
+    ({'lung': 'yes', 'tub': 'no'}, 0.48)
     """
     return k_most_probable(network, variables, 1, given, likelihood=likelihood, do=do)[0]
 
@@ -175,9 +342,14 @@ def k_most_probable(
 ) -> list[JointState]:
     """The ``k`` most probable combinations, the best first; fewer if fewer are possible."""
     evidence = Evidence.on(network, given, likelihood, do)
-    states = {name: network.nodes[name].variable.states for name in network.require(variables)}
-    found = islice(elimination.best_states(evidence, list(states)), whole_number("k", k, least=1))
-    return [JointState({name: states[name][best[name]] for name in states}, p) for best, p in found]
+    names = network.require(variables)
+    k = whole_number("k", k, least=1)
+    states = {name: network.nodes[name].variable.states for name in names}
+    combinations = []
+    for positions, probability in islice(elimination.best_states(evidence, names), k):
+        chosen = {name: states[name][positions[name]] for name in names}
+        combinations.append(JointState(chosen, probability))
+    return combinations
 
 
 def evidence_probability(
@@ -213,23 +385,59 @@ def elimination_steps(
         index = pd.MultiIndex.from_product(levels, names=factor.names) if levels else None
         return pd.Series(np.exp(factor.logs).ravel(), index)
 
+    _, steps = elimination.sum_out_all_but(evidence, [network.node(variable).name])
     return [
         EliminationStep(step.name, tuple(map(labelled, step.used)), labelled(step.result))
-        for step in elimination.sum_out_all_but(evidence, [network.node(variable).name])[1]
+        for step in steps
     ]
 
 
-def sample(network: Network, n: int, *, seed: int = 0) -> pd.DataFrame:
-    """Draw ``n`` rows of state names. The columns are categorical, and know every state."""
+def sample(network: Network, n: int, *, seed: int = DEFAULT_SEED) -> pd.DataFrame:
+    """Draw rows from a network, each variable after its parents.
+
+    Parameters
+    ----------
+    network : Network
+        The network to draw from.
+    n : int
+        The number of rows.
+    seed : int
+        The same seed gives the same rows.
+
+    Returns
+    -------
+    DataFrame
+        A column of state names for each variable. The columns are categorical, and know every
+        state, drawn or not.
+
+    Raises
+    ------
+    TooLargeError
+        If so many rows would not fit in memory.
+    BayesLabError
+        If ``n`` is not a whole number above zero, or ``seed`` is negative.
+
+    Examples
+    --------
+    >>> import bayeslab as bl
+    >>> rows = bl.sample(bl.load_sample("asia").network(), 1000)
+    >>> rows.shape
+    (1000, 8)
+    >>> list(rows["lung"].cat.categories)
+    ['yes', 'no']
+    """
     problem = Problem(Evidence.on(network), network.order, whole_number("seed", seed, least=0))
     drawn = problem.draw(problem.priors, _sample_size("n", n, len(network.nodes))).states
-    return pd.DataFrame(
-        {name: pd.Categorical.from_codes(drawn[name], own) for name, own in network.states.items()}
-    )
+    columns = {
+        name: pd.Categorical.from_codes(drawn[name], states)
+        for name, states in network.states.items()
+    }
+    return pd.DataFrame(columns)
 
 
 def _sample_size(argument: str, n: int, n_variables: int) -> int:
-    size = whole_number(argument, n, least=1) * (3 * n_variables + 32)
+    bytes_per_sample = 3 * n_variables + 32
+    size = whole_number(argument, n, least=1) * bytes_per_sample
     if size > _MAX_SAMPLE_BYTES:
         raise TooLargeError(
             f"{argument} is {n:,}, which would take {size // 2**20:,} MB. Ask for at most "

@@ -20,30 +20,39 @@ class Scenario:
     @staticmethod
     def of_row(network: Network, row: Mapping[str, object]) -> "Scenario":
         """The cells of a table's row that name a state in the network, as findings."""
-        variables = (node.variable for name, node in network.nodes.items() if name in row)
-        found = {v: v.find(row[v.name]) for v in variables if not is_unobserved(row[v.name])}
-        return Scenario({v.name: v.states[i] for v, i in found.items() if i is not None})
+        given = {}
+        for name, node in network.nodes.items():
+            if name not in row or is_unobserved(row[name]):
+                continue
+            position = node.variable.find(row[name])
+            if position is not None:
+                given[name] = node.variable.states[position]
+        return Scenario(given)
 
     @property
     def arguments(self) -> dict[str, Any]:
         return {kind: dict(entries) for kind, entries in vars(self).items() if entries}
 
     def labels(self) -> dict[str, str]:
-        weights = {name: " : ".join(f"{w:g}" for w in own) for name, own in self.likelihood.items()}
-        return (
-            {name: f"{name} = {state}" for name, state in self.given.items()}
-            | {name: f"{name} likelihood {text}" for name, text in weights.items()}
-            | {name: f"do({name} = {state})" for name, state in self.do.items()}
-        )
+        labels = {name: f"{name} = {state}" for name, state in self.given.items()}
+        for name, weights in self.likelihood.items():
+            ratio = " : ".join(f"{weight:g}" for weight in weights)
+            labels[name] = f"{name} likelihood {ratio}"
+        for name, state in self.do.items():
+            labels[name] = f"do({name} = {state})"
+        return labels
 
     def only(self, names: Collection[str]) -> "Scenario":
         return Scenario(
-            *({n: v for n, v in own.items() if n in names} for own in vars(self).values())
+            {name: state for name, state in self.given.items() if name in names},
+            {name: weights for name, weights in self.likelihood.items() if name in names},
+            {name: state for name, state in self.do.items() if name in names},
         )
 
     def changed(self, kind: str, name: str, value: Any) -> "Scenario":
         """With one variable's evidence replaced, or cleared if the value is None."""
-        rest = self.only(self.labels().keys() - {name}).arguments
+        others = {*self.given, *self.likelihood, *self.do} - {name}
+        rest = self.only(others).arguments
         if value is not None:
             rest.setdefault(kind, {})[name] = value
         return Scenario(**rest)
@@ -51,10 +60,13 @@ class Scenario:
     def held_by(self, network: Network) -> "Scenario":
         """The part that a network has the variables and states for."""
         states = network.states
-        fitting = [
-            n for n, state in {**self.given, **self.do}.items() if state in states.get(n, ())
-        ]
-        fitting += [n for n, own in self.likelihood.items() if len(own) == len(states.get(n, ()))]
+        fitting = []
+        for name, state in {**self.given, **self.do}.items():
+            if state in states.get(name, ()):
+                fitting.append(name)
+        for name, weights in self.likelihood.items():
+            if len(weights) == len(states.get(name, ())):
+                fitting.append(name)
         return self.only(fitting)
 
     def on(self, network: Network) -> Evidence:

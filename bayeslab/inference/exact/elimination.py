@@ -23,7 +23,8 @@ class Elimination(NamedTuple):
 
 def posterior(evidence: Evidence, names: Sequence[str]) -> Floats:
     """The joint posterior, with an axis for each name."""
-    joint = Factor.product(sum_out_all_but(evidence, names)[0], first=names)
+    factors, _ = sum_out_all_but(evidence, names)
+    joint = Factor.product(factors, first=names)
     if joint.logs.max() == -math.inf:
         raise impossible(evidence)
     return joint.normalised()
@@ -31,7 +32,8 @@ def posterior(evidence: Evidence, names: Sequence[str]) -> Floats:
 
 def log_probability(evidence: Evidence) -> float:
     """The natural logarithm of the probability of the findings, times the likelihoods."""
-    return _total(sum_out_all_but(evidence, ())[0])
+    constants, _ = sum_out_all_but(evidence, ())
+    return _total(constants)
 
 
 def best_states(evidence: Evidence, names: Sequence[str]) -> Iterator[tuple[dict[str, int], float]]:
@@ -43,24 +45,28 @@ def best_states(evidence: Evidence, names: Sequence[str]) -> Iterator[tuple[dict
     factors = _factors(evidence, names)
     others, asked = _order(evidence, factors, names)
     factors, _ = _eliminate(factors, others, Factor.sum_out)
-    log_evidence = _total(_eliminate(factors, asked, Factor.sum_out)[0])
+    constants, _ = _eliminate(factors, asked, Factor.sum_out)
+    log_evidence = _total(constants)
     if log_evidence == -math.inf:
         raise impossible(evidence)
-    peak, steps = _eliminate(factors, asked, Factor.max_out)
-    steps.reverse()
+    constants, steps = _eliminate(factors, asked, Factor.max_out)
+    log_best = _total(constants)
+    steps.reverse()  # states are chosen in the opposite order to the elimination
+
+    # An entry has what its choices lose against the best; minus their number, so that of equals
+    # the deepest comes first; and the choices.
     queue: list[tuple[float, int, tuple[int, ...]]] = [(0.0, 0, ())]
     while queue:
         loss, _, chosen = heapq.heappop(queue)
         states = {step.name: state for step, state in zip(steps, chosen, strict=False)}
         if len(chosen) == len(steps):
-            yield states, min(1.0, math.exp(_total(peak) - loss - log_evidence))
+            yield states, min(1.0, math.exp(log_best - loss - log_evidence))
             continue
-        options = Factor.product(
-            [factor.observe(states) for factor in steps[len(chosen)].used]
-        ).logs
+        next_step = steps[len(chosen)]
+        options = Factor.product([factor.observe(states) for factor in next_step.used]).logs
         for state in np.flatnonzero(options > -math.inf).tolist():
             further = loss + float(options.max() - options[state])
-            heapq.heappush(queue, (further, -len(chosen), (*chosen, state)))  # ties: deepest first
+            heapq.heappush(queue, (further, -len(chosen), (*chosen, state)))
 
 
 def sum_out_all_but(
@@ -69,7 +75,8 @@ def sum_out_all_but(
     """The factors that are left, and the steps."""
     factors = _factors(evidence, names)
     joint = Factor(tuple(names), np.zeros(()))  # so that the plan prices their product too
-    return _eliminate(factors, _order(evidence, [*factors, joint], names)[0], Factor.sum_out)
+    others, _ = _order(evidence, [*factors, joint], names)
+    return _eliminate(factors, others, Factor.sum_out)
 
 
 def impossible(evidence: Evidence) -> ImpossibleEvidenceError:
@@ -84,9 +91,8 @@ def impossible(evidence: Evidence) -> ImpossibleEvidenceError:
     clash = {name: evidence.describe(name) for name in evidence.observed}
     findings = " and ".join(f"{name} = {state}" for name, state in clash.items())
     after = ", after the interventions" if evidence.interventions else ""
-    fault, remedy = (
-        ("cannot hold together", "one of them") if len(clash) > 1 else ("cannot hold", "it")
-    )
+    fault = "cannot hold together" if len(clash) > 1 else "cannot hold"
+    remedy = "one of them" if len(clash) > 1 else "it"
     return ImpossibleEvidenceError(
         f"Impossible evidence: {findings} {fault} in this network{after}. Clear or change {remedy}.",
         clash,
@@ -107,11 +113,13 @@ def _factors(evidence: Evidence, asked: Sequence[str]) -> list[Factor]:
 def _order(
     evidence: Evidence, factors: Sequence[Factor], asked: Sequence[str]
 ) -> tuple[list[str], list[str]]:
+    """The order in which to eliminate the other variables, and then the asked ones."""
     sizes = {name: node.variable.size for name, node in evidence.network.nodes.items()}
     steps = plan([factor.names for factor in factors], sizes, last=set(asked))
     refuse_if_too_large(steps)
     names = [step.name for step in steps]
-    return names[: len(names) - len(asked)], names[len(names) - len(asked) :]
+    n_others = len(names) - len(asked)
+    return names[:n_others], names[n_others:]
 
 
 def _eliminate(
@@ -121,16 +129,17 @@ def _eliminate(
     position = {name: i for i, name in enumerate(order)}
     buckets: list[list[Factor]] = [[] for _ in range(len(order) + 1)]
 
-    def file(factor: Factor) -> None:
+    def put_in_bucket(factor: Factor) -> None:
         first = min((position[n] for n in factor.names if n in position), default=len(order))
         buckets[first].append(factor)
 
     for factor in factors:
-        file(factor)
+        put_in_bucket(factor)
     steps = []
     for name, used in zip(order, buckets, strict=False):
-        steps.append(Elimination(name, tuple(used), remove(Factor.product(used), name)))
-        file(steps[-1].result)
+        result = remove(Factor.product(used), name)
+        steps.append(Elimination(name, tuple(used), result))
+        put_in_bucket(result)
     return buckets[-1], steps
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from bayeslab.errors import TooLargeError
 from bayeslab.inference.evidence import Evidence
 from bayeslab.inference.exact import elimination, propagation
-from bayeslab.inference.exact.planning import Step, plan, refuse_if_too_large
+from bayeslab.inference.exact.cliques import clique_tree
 from bayeslab.inference.exact.propagation import SMALL_SIZE, SMALL_START
 from bayeslab.model.factor import Floats, Integers
 from bayeslab.model.network import Network
@@ -46,48 +46,33 @@ class JunctionTree:
         nodes = network.nodes
         self._sizes = {name: node.variable.size for name, node in nodes.items()}
         self._positions = {name: i for i, name in enumerate(nodes)}
-        steps = plan([node.family for node in nodes.values()], self._sizes)
-        rank = {step.name: i for i, step in enumerate(steps)}
-        home, parents = _join(steps, rank)
-        refuse_if_too_large([steps[i] for i in parents])
+        tree = clique_tree(network)
+        self.n_cells = tree.n_cells
+        self._n_cliques = len(tree.cliques)
 
-        def axes(names: Iterable[str]) -> list[str]:
-            return sorted(names, key=rank.__getitem__)
+        up = list(enumerate(tree.separators))
+        down = list(zip(tree.parents, tree.separators, strict=True))
+        tables = [(tree.table_cliques[name], node.family) for name, node in nodes.items()]
+        variables = [(tree.smallest_cliques[name], (name,)) for name in nodes]
+        links, self._offsets = _lay_out(tree.cliques, self._sizes, up, down, tables, variables)
+        self._up, self._down, self._tables, self._variables = links
 
-        number = {step: i for i, step in enumerate(parents)}
-        cliques = [axes([steps[i].name, *steps[i].neighbours]) for i in parents]
-        smallest: dict[str, int] = {}
-        for step in sorted(parents, key=lambda i: -steps[i].cells):
-            smallest.update(dict.fromkeys(cliques[number[step]], number[step]))
-        families = [
-            (number[home[min(map(rank.__getitem__, node.family))]], node.family)
-            for node in nodes.values()
-        ]
-        self._n_cliques, self.n_cells = len(cliques), sum(steps[i].cells for i in parents)
-        (self._up, self._down, self._tables, self._variables), self._offsets = _lay_out(
-            cliques,
-            self._sizes,
-            [(number[child], axes(shared)) for child, (_, shared) in parents.items()],
-            [(number[parent], axes(shared)) for parent, shared in parents.values()],
-            families,
-            [(smallest[name], (name,)) for name in nodes],
-        )
+        starts = self._variables[:, SMALL_START].tolist()
         self.spans = {
-            name: slice(start, start + size)
-            for name, (start, size) in zip(
-                nodes, self._variables[:, [SMALL_START, SMALL_SIZE]].tolist(), strict=True
-            )
+            name: slice(start, start + self._sizes[name])
+            for name, start in zip(nodes, starts, strict=True)
         }
-        self._prior = self._loaded(node.table for node in nodes.values())
+        self._prior_cells, self._prior_floors = self._loaded(node.table for node in nodes.values())
 
     def marginals(self, evidence: Evidence) -> Floats:
         """Every variable's posterior, end to end: ``spans`` says where each one lies."""
         if evidence.interventions:
-            own = {name: node.table for name, node in evidence.network.nodes.items()}
-            cells, floors = self._loaded(self._acted_on(own, evidence))
+            tables = {name: node.table for name, node in evidence.network.nodes.items()}
+            cells, floors = self._loaded(self._acted_on(tables, evidence))
         else:
-            cells, floors = self._prior[0].copy(), self._prior[1].copy()
-        beliefs, messages = self._observe(cells, floors, evidence), np.empty(_extent(self._up))
+            cells, floors = self._prior_cells.copy(), self._prior_floors.copy()
+        beliefs = self._observe(cells, floors, evidence)
+        messages = np.empty(_extent(self._up))
         outcome = propagation.calibrate(
             cells, floors, self._up, self._down, self._offsets, messages
         )
@@ -100,15 +85,15 @@ class JunctionTree:
 
     def marginals_by_draw(self, evidence: Evidence, draws: Mapping[str, Floats]) -> Floats:
         """A row of ``marginals`` for each draw of the tables, which have the draws as a first axis."""
-        tables = np.hstack([own.reshape(len(own), -1) for own in self._acted_on(draws, evidence)])
-        start = np.ones(self.n_cells), np.zeros(self._n_cliques)
-        beliefs = np.tile(self._observe(*start, evidence), (len(tables), 1))
-        links = self._up, self._down, self._tables, self._variables
-        outcomes = propagation.for_each_draw(start, links, self._offsets, tables, beliefs)
+        acted_on = self._acted_on(draws, evidence)
+        tables = np.hstack([by_draw.reshape(len(by_draw), -1) for by_draw in acted_on])
+        cells, floors = self._neutral()
+        beliefs = np.tile(self._observe(cells, floors, evidence), (len(tables), 1))
+        links = (self._up, self._down, self._tables, self._variables)
+        outcomes = propagation.for_each_draw(cells, floors, links, self._offsets, tables, beliefs)
         for i in np.flatnonzero(outcomes != propagation.POSSIBLE):
-            drawn = Network(
-                replace(n, table=draws[n.name][i]) for n in evidence.network.nodes.values()
-            )
+            nodes = evidence.network.nodes.values()
+            drawn = Network(replace(node, table=draws[node.name][i]) for node in nodes)
             beliefs[i] = self._in_logarithms(replace(evidence, network=drawn))
         return beliefs
 
@@ -130,8 +115,12 @@ class JunctionTree:
         }
         return {**tables, **forced}.values()
 
+    def _neutral(self) -> tuple[Floats, Floats]:
+        """The cells and floors of cliques into which nothing has been multiplied."""
+        return np.ones(self.n_cells), np.zeros(self._n_cliques)
+
     def _loaded(self, tables: Iterable[Floats]) -> tuple[Floats, Floats]:
-        cells, floors = np.ones(self.n_cells), np.zeros(self._n_cliques)
+        cells, floors = self._neutral()
         flat = np.concatenate([table.ravel() for table in tables])
         propagation.absorb(cells, floors, self._tables, self._offsets, flat)
         return cells, floors
@@ -140,69 +129,68 @@ class JunctionTree:
         """The slow way, for evidence so extreme that plain products might round to zero."""
         if elimination.log_probability(evidence) == -math.inf:
             raise elimination.impossible(evidence)
-        return np.concatenate(
-            [
-                np.eye(size)[evidence.findings[name]]
-                if name in evidence.findings
-                else elimination.posterior(evidence, [name])
-                for name, size in self._sizes.items()
-            ]
-        )
-
-
-def _join(
-    steps: Sequence[Step], rank: Mapping[str, int]
-) -> tuple[list[int], dict[int, tuple[int, frozenset[str]]]]:
-    """Join the steps' tables into a tree of the largest ones, each named by its step.
-
-    Returns the clique that holds each step's table, and each clique's parent and separator,
-    children first. A root is its own parent.
-    """
-    receiver = [
-        min(map(rank.__getitem__, step.neighbours), default=i) for i, step in enumerate(steps)
-    ]
-    home = list(range(len(steps)))
-    for i, step in enumerate(steps):
-        if len(step.neighbours) > len(steps[receiver[i]].neighbours):  # nothing new in there
-            home[receiver[i]] = home[i]
-    parents = {
-        home[i]: (home[receiver[i]], step.neighbours)
-        for i, step in enumerate(steps)
-        if receiver[i] == i or home[receiver[i]] != home[i]
-    }
-    return home, parents
+        posteriors = []
+        for name, size in self._sizes.items():
+            if name in evidence.findings:
+                posteriors.append(np.eye(size)[evidence.findings[name]])
+            else:
+                posteriors.append(elimination.posterior(evidence, [name]))
+        return np.concatenate(posteriors)
 
 
 def _lay_out(
     cliques: Sequence[Sequence[str]], sizes: Mapping[str, int], *groups: Sequence[Link]
 ) -> tuple[list[Integers], Integers]:
     """Each group's links as the kernels take them, its small tables end to end; and the offsets."""
-    shapes, start = [], 0
-    for clique in cliques:
-        cells = columns = math.prod(map(sizes.__getitem__, clique))
-        for name in clique[:-1]:
-            columns //= sizes[name] if columns > _MAX_COLUMNS else 1
-        shapes.append((start, cells // columns, columns))
-        start += cells
-
-    links, axes, first_axis, n_offsets = [], [], [0], 0
+    matrices = _as_matrices(cliques, sizes)
+    links = []
+    axes = []
+    first_axis = [0]
+    n_offsets = 0
     for group in groups:
         small_start = 0
-        for number, small_axes in group:
-            strides, small_size = {}, 1
-            for name in reversed(small_axes):
-                strides[name] = small_size
-                small_size *= sizes[name]
-            links.append((number, *shapes[number], n_offsets, small_start, small_size))
-            axes += [(sizes[name], strides.get(name, 0)) for name in cliques[number]]
+        for clique, small_axes in group:
+            start, n_rows, n_columns = matrices[clique]
+            strides, small_size = _strides(small_axes, sizes)
+            links.append((clique, start, n_rows, n_columns, n_offsets, small_start, small_size))
+            axes += [(sizes[name], strides.get(name, 0)) for name in cliques[clique]]
             first_axis.append(len(axes))
-            n_offsets += shapes[number][1] + shapes[number][2]
+            n_offsets += n_rows + n_columns
             small_start += small_size
-    table, offsets = np.array(links, np.int64), np.empty(n_offsets, np.uint32)
+    table = np.array(links, np.int64)
+    offsets = np.empty(n_offsets, np.uint32)
     propagation.fill_offsets(
         table, np.array(axes, np.int64), np.array(first_axis, np.int64), offsets
     )
-    return np.split(table, np.cumsum([len(group) for group in groups[:-1]])), offsets
+    group_ends = np.cumsum([len(group) for group in groups])
+    return np.split(table, group_ends[:-1]), offsets
+
+
+def _as_matrices(
+    cliques: Sequence[Sequence[str]], sizes: Mapping[str, int]
+) -> list[tuple[int, int, int]]:
+    """Each clique's first cell, rows and columns. Its first axes become rows until it is narrow."""
+    matrices = []
+    start = 0
+    for clique in cliques:
+        n_cells = math.prod(sizes[name] for name in clique)
+        n_columns = n_cells
+        for name in clique[:-1]:
+            if n_columns > _MAX_COLUMNS:
+                n_columns //= sizes[name]
+        matrices.append((start, n_cells // n_columns, n_columns))
+        start += n_cells
+    return matrices
+
+
+def _strides(axes: Sequence[str], sizes: Mapping[str, int]) -> tuple[dict[str, int], int]:
+    """The step along each axis of a table, and its number of cells."""
+    strides = {}
+    n_cells = 1
+    for name in reversed(axes):
+        strides[name] = n_cells
+        n_cells *= sizes[name]
+    return strides, n_cells
 
 
 def _extent(links: Integers) -> int:

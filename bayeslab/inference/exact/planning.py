@@ -41,7 +41,8 @@ def total_cells(steps: Iterable[Step]) -> int:
 
 
 def refuse_if_too_large(steps: Sequence[Step]) -> None:
-    if (cells := total_cells(steps)) > MAX_CELLS:
+    cells = total_cells(steps)
+    if cells > MAX_CELLS:
         worst = max(steps, key=lambda step: step.cells)
         size = f"{cells:,}" if cells < 10**15 else f"about 10^{math.log10(cells):.0f}"
         raise TooLargeError(
@@ -55,12 +56,7 @@ def refuse_if_too_large(steps: Sequence[Step]) -> None:
 def _greedy(
     scopes: Sequence[Collection[str]], sizes: Mapping[str, int], last: Collection[str], rule: Rule
 ) -> list[Step]:
-    graph: Neighbours = {}
-    for scope in scopes:
-        for name in scope:
-            graph.setdefault(name, set()).update(scope)
-    for name, others in graph.items():
-        others.discard(name)
+    graph = _interaction_graph(scopes)
 
     def priority(name: str) -> tuple[bool, float, float, str]:
         if len(graph[name]) > _HOPELESS_NEIGHBOURS:  # not worth pricing until it has fewer
@@ -73,7 +69,7 @@ def _greedy(
     while queue:
         entry = heapq.heappop(queue)
         name = entry[-1]
-        if current.get(name) != entry:
+        if current.get(name) != entry:  # it has been priced again, or eliminated
             continue
         steps.append(Step(name, frozenset(graph[name]), _cells(name, graph, sizes)))
         del current[name]
@@ -81,6 +77,17 @@ def _greedy(
             current[other] = priority(other)
             heapq.heappush(queue, current[other])
     return steps
+
+
+def _interaction_graph(scopes: Sequence[Collection[str]]) -> Neighbours:
+    """Two variables are neighbours if they share a table."""
+    graph: Neighbours = {}
+    for scope in scopes:
+        for name in scope:
+            graph.setdefault(name, set()).update(scope)
+    for name, others in graph.items():
+        others.discard(name)
+    return graph
 
 
 def _eliminate(name: str, graph: Neighbours) -> set[str]:
@@ -103,10 +110,16 @@ def _cells(name: str, graph: Neighbours, sizes: Mapping[str, int]) -> int:
 
 
 def _new_edges(name: str, graph: Neighbours, sizes: Mapping[str, int]) -> int:
+    """The edges that eliminating it would add, each counted from both ends."""
     neighbours = graph[name]
     return sum([len(neighbours - graph[other]) - 1 for other in neighbours])
 
 
 def _weight_of_new_edges(name: str, graph: Neighbours, sizes: Mapping[str, int]) -> int:
-    neighbours, size = graph[name], sizes.__getitem__
-    return sum([size(a) * (sum(map(size, neighbours - graph[a])) - size(a)) for a in neighbours])
+    """The same, each edge weighing the product of its ends' sizes."""
+    neighbours = graph[name]
+    weight = 0
+    for other in neighbours:
+        unjoined = neighbours - graph[other]  # ``other`` itself is among these
+        weight += sizes[other] * (sum(map(sizes.__getitem__, unjoined)) - sizes[other])
+    return weight

@@ -23,14 +23,21 @@ def fill_offsets(links: Integers, axes: Integers, first_axis: Integers, offsets:
     """``axes`` holds a size and a stride in the small table for each axis of each link's clique."""
     for i in range(len(links)):
         link = links[i]
-        at, length, is_inner = link[OFFSETS] + link[ROWS], 1, True
-        offsets[at] = offsets[link[OFFSETS]] = 0
+        outer = link[OFFSETS]
+        inner = outer + link[ROWS]
+        offsets[outer] = 0
+        offsets[inner] = 0
+        # From the last axis to the first: the inner list until it is full, then the outer one.
+        start = inner
+        length = 1
         for axis in range(first_axis[i + 1] - 1, first_axis[i] - 1, -1):
-            if is_inner and length == link[COLUMNS]:
-                at, length, is_inner = link[OFFSETS], 1, False
-            for cell in range(length, length * axes[axis, 0]):
-                offsets[at + cell] = offsets[at + cell - length] + axes[axis, 1]
-            length *= axes[axis, 0]
+            if start == inner and length == link[COLUMNS]:
+                start = outer
+                length = 1
+            size, stride = axes[axis, 0], axes[axis, 1]
+            for cell in range(length, length * size):
+                offsets[start + cell] = offsets[start + cell - length] + stride
+            length *= size
 
 
 @kernel
@@ -42,7 +49,7 @@ def absorb(
     ``floors`` bounds from below the logarithm of each clique's smallest cell that is not zero.
     """
     for i in range(len(links)):
-        table = _small(tables, links[i])
+        table = _small_table(tables, links[i])
         floors[links[i, CLIQUE]] += _log_smallest(table)
         _multiply(cells, links[i], offsets, table)
 
@@ -55,34 +62,57 @@ def calibrate(
 
     ``up[i]`` and ``down[i]`` link the child and the parent to separator ``i``; children come first.
     """
+    outcome = _collect(cells, floors, up, down, offsets, messages)
+    if outcome != POSSIBLE:
+        return outcome
+    return _distribute(cells, floors, up, down, offsets, messages)
+
+
+@kernel
+def _collect(
+    cells: Floats, floors: Floats, up: Integers, down: Integers, offsets: Integers, messages: Floats
+) -> int:
+    """Each clique sums itself onto its separator, and multiplies that into its parent."""
     for i in range(len(up)):
-        if floors[up[i, CLIQUE]] < _SAFE_LOG:
+        child, parent = up[i, CLIQUE], down[i, CLIQUE]
+        if floors[child] < _SAFE_LOG:
             return MAY_UNDERFLOW
-        message = _small(messages, up[i])
+        message = _small_table(messages, up[i])
         _sum_into(cells, up[i], offsets, message)
         if not _scale_to_one(message):
             return IMPOSSIBLE
-        if down[i, CLIQUE] != up[i, CLIQUE]:  # a root is its own parent
-            floors[down[i, CLIQUE]] += _log_smallest(message)
+        if parent != child:  # a root is its own parent
+            floors[parent] += _log_smallest(message)
             _multiply(cells, down[i], offsets, message)
-    reply = np.empty(len(messages))
+    return POSSIBLE
+
+
+@kernel
+def _distribute(
+    cells: Floats, floors: Floats, up: Integers, down: Integers, offsets: Integers, messages: Floats
+) -> int:
+    """Each parent tells its child what it believes, divided by what the child told it."""
+    room = np.empty(len(messages))
     for i in range(len(up) - 1, -1, -1):
-        if down[i, CLIQUE] != up[i, CLIQUE]:
-            sent, update = _small(messages, up[i]), reply[: up[i, SMALL_SIZE]]
-            _sum_into(cells, down[i], offsets, update)
-            for cell in range(len(update)):
-                update[cell] = update[cell] / sent[cell] if sent[cell] > 0 else 0.0
-            _scale_to_one(update)
-            if floors[up[i, CLIQUE]] + _log_smallest(update) < _SAFE_LOG:
-                return MAY_UNDERFLOW
-            _multiply(cells, up[i], offsets, update)
+        child, parent = up[i, CLIQUE], down[i, CLIQUE]
+        if parent == child:
+            continue
+        sent = _small_table(messages, up[i])
+        reply = room[: up[i, SMALL_SIZE]]
+        _sum_into(cells, down[i], offsets, reply)
+        for cell in range(len(reply)):
+            reply[cell] = reply[cell] / sent[cell] if sent[cell] > 0 else 0.0
+        _scale_to_one(reply)
+        if floors[child] + _log_smallest(reply) < _SAFE_LOG:
+            return MAY_UNDERFLOW
+        _multiply(cells, up[i], offsets, reply)
     return POSSIBLE
 
 
 @kernel
 def read_out(cells: Floats, links: Integers, offsets: Integers, marginals: Floats) -> None:
     for i in range(len(links)):
-        marginal = _small(marginals, links[i])
+        marginal = _small_table(marginals, links[i])
         _sum_into(cells, links[i], offsets, marginal)
         total = 0.0
         for state in range(len(marginal)):
@@ -93,7 +123,8 @@ def read_out(cells: Floats, links: Integers, offsets: Integers, marginals: Float
 
 @kernel
 def for_each_draw(
-    start: tuple[Floats, Floats],
+    start_cells: Floats,
+    start_floors: Floats,
     links: tuple[Integers, Integers, Integers, Integers],
     offsets: Integers,
     draws: Floats,
@@ -101,12 +132,10 @@ def for_each_draw(
 ) -> Integers:
     """Absorb each row of ``draws`` as the tables, calibrate, and read out. Returns the outcomes."""
     up, down, families, variables = links
-    outcomes, messages = (
-        np.empty(len(draws), np.int64),
-        np.empty(up[-1, SMALL_START] + up[-1, SMALL_SIZE]),
-    )
+    outcomes = np.empty(len(draws), np.int64)
+    messages = np.empty(up[-1, SMALL_START] + up[-1, SMALL_SIZE])
     for i in range(len(draws)):
-        cells, floors = start[0].copy(), start[1].copy()
+        cells, floors = start_cells.copy(), start_floors.copy()
         absorb(cells, floors, families, offsets, draws[i])
         outcomes[i] = calibrate(cells, floors, up, down, offsets, messages)
         if outcomes[i] == POSSIBLE:
@@ -115,7 +144,7 @@ def for_each_draw(
 
 
 @kernel
-def _small(tables: Floats, link: Integers) -> Floats:
+def _small_table(tables: Floats, link: Integers) -> Floats:
     return tables[link[SMALL_START] : link[SMALL_START] + link[SMALL_SIZE]]
 
 
@@ -123,7 +152,8 @@ def _small(tables: Floats, link: Integers) -> Floats:
 def _multiply(cells: Floats, link: Integers, offsets: Integers, small: Floats) -> None:
     inner = offsets[link[OFFSETS] + link[ROWS] :]
     for i in range(link[ROWS]):
-        row, part = cells[link[START] + i * link[COLUMNS] :], small[offsets[link[OFFSETS] + i] :]
+        row = cells[link[START] + i * link[COLUMNS] :]
+        part = small[offsets[link[OFFSETS] + i] :]
         for j in range(link[COLUMNS]):
             row[j] *= part[inner[j]]
 
@@ -134,13 +164,15 @@ def _sum_into(cells: Floats, link: Integers, offsets: Integers, small: Floats) -
         small[cell] = 0.0
     inner = offsets[link[OFFSETS] + link[ROWS] :]
     for i in range(link[ROWS]):
-        row, part = cells[link[START] + i * link[COLUMNS] :], small[offsets[link[OFFSETS] + i] :]
+        row = cells[link[START] + i * link[COLUMNS] :]
+        part = small[offsets[link[OFFSETS] + i] :]
         for j in range(link[COLUMNS]):
             part[inner[j]] += row[j]
 
 
 @kernel
 def _scale_to_one(table: Floats) -> bool:
+    """Divide by the largest cell. Returns False if all are zero."""
     peak = 0.0
     for cell in range(len(table)):
         peak = max(peak, table[cell])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayeslab.compiling import kernel
+from bayeslab.compiling import bare_kernel, kernel
 from bayeslab.data.columns import BLANK, Codes
 from bayeslab.model.factor import Floats, Integers
 
@@ -32,12 +32,12 @@ class Tables(NamedTuple):
 class Buckets(NamedTuple):
     """Room to work in. A variable of width 0 is observed, or cannot matter."""
 
-    needed: Integers
-    widths: Integers
-    scopes: Integers
-    starts: Integers
+    needed: Integers  # whether a variable is a target, is observed, or is an ancestor of one such
+    widths: Integers  # the number of variables in each bucket
+    scopes: Integers  # those variables in rising order, so the bucket's owner comes first
+    starts: Integers  # of each bucket, in ``cells`` and in ``spare``
     strides: Integers  # by variable, in the table that is being lined up; zero between uses
-    places: Integers
+    places: Integers  # for each cell of a bucket, its cell in the table that was lined up
     cells: Floats
     spare: Floats
     message: Floats
@@ -45,9 +45,17 @@ class Buckets(NamedTuple):
 
 def buckets_for(n: int) -> Buckets:
     """Memory that is never touched is never taken."""
-    needed, widths, starts, strides = np.zeros((4, n + 1), np.int64)
-    scopes, index = np.zeros((n, _MAX_WIDTH), np.int64), np.empty(MAX_CELLS, np.int64)
-    return Buckets(needed, widths, scopes, starts, strides, index, *np.empty((3, MAX_CELLS)))
+    return Buckets(
+        needed=np.zeros(n + 1, np.int64),
+        widths=np.zeros(n + 1, np.int64),
+        scopes=np.zeros((n, _MAX_WIDTH), np.int64),
+        starts=np.zeros(n + 1, np.int64),
+        strides=np.zeros(n + 1, np.int64),
+        places=np.empty(MAX_CELLS, np.int64),
+        cells=np.empty(MAX_CELLS),
+        spare=np.empty(MAX_CELLS),
+        message=np.empty(MAX_CELLS),
+    )
 
 
 @kernel
@@ -60,14 +68,15 @@ def posteriors(
     is not empty, each family's posterior is added to it, in the layout of the tables.
     """
     results = np.empty(len(rows))
-    for r in range(len(rows)):
-        results[r] = _eliminate(net, work, rows[r])
-        if np.isfinite(results[r]):
-            _best_states(net, work, best[r])
-            _propagate(net, work, 0 if len(counts) else net.first_target)
-            _read_marginals(net, work, marginals[r])
+    for row_number in range(len(rows)):
+        results[row_number] = _eliminate(net, work, rows[row_number])
+        if np.isfinite(results[row_number]):
+            _best_states(net, work, best[row_number])
+            first_needed = 0 if len(counts) else net.first_target
+            _propagate(net, work, first_needed)
+            _read_marginals(net, work, marginals[row_number])
             if len(counts):
-                _add_counts(net, work, rows[r], counts)
+                _add_counts(net, work, rows[row_number], counts)
     return results
 
 
@@ -75,59 +84,73 @@ def posteriors(
 def chances(net: Tables, work: Buckets, rows: Codes, candidates: Codes) -> Floats:
     """The posterior of each candidate, which have the axes (row, candidate, target)."""
     results = np.full(candidates.shape[:2], np.nan)
-    for r in range(len(rows)):
-        if np.isfinite(_eliminate(net, work, rows[r])):
-            for c in range(candidates.shape[1]):
+    for row_number in range(len(rows)):
+        if np.isfinite(_eliminate(net, work, rows[row_number])):
+            for candidate in range(candidates.shape[1]):
                 total = 0.0
-                for v in range(net.first_target, len(net.sizes)):
-                    total += work.cells[work.starts[v] + _cell(net, work, v, candidates[r, c], 0)]
-                results[r, c] = np.exp(total)
+                for variable in range(net.first_target, len(net.sizes)):
+                    cell = _cell(net, work, variable, candidates[row_number, candidate], 0)
+                    total += work.cells[work.starts[variable] + cell]
+                results[row_number, candidate] = np.exp(total)
     return results
 
 
 @kernel
 def _eliminate(net: Tables, work: Buckets, row: Codes) -> float:
+    """Sum out every hidden variable. Returns the row's log-probability."""
     if not _lay_out(net, work, row):
         return np.nan
-    cells, total = work.cells, 0.0
+    cells = work.cells
     for cell in range(work.starts[-1]):
         cells[cell] = 0.0
-    for v in range(len(row)):
-        if work.needed[v]:
-            bucket, at = _line_up_family(net, work, row, v)
+
+    # Each table goes into the bucket of its first hidden variable. With none, it is a number.
+    total = 0.0
+    for variable in range(len(row)):
+        if work.needed[variable]:
+            bucket, at = _line_up_family(net, work, row, variable)
             if bucket < 0:
                 total += net.logs[at]
             else:
-                _add(work, bucket, cells, net.logs, at)
-    for v in range(len(row)):
-        if work.widths[v]:
-            start, end = work.starts[v], work.starts[v + 1]
-            step = (end - start) // net.sizes[v]
-            _maximise(work.message, cells, start, end, step)
-            for j in range(step):
-                peak, mass = work.message[j], 0.0
-                if peak > -np.inf:
-                    for cell in range(start + j, end, step):
-                        mass += np.exp(cells[cell] - peak)
-                    work.message[j] = peak + np.log(mass)
-                    for cell in range(start + j, end, step):
-                        cells[cell] -= work.message[j]
-            if work.widths[v] == 1:
+                _add_to_bucket(work, bucket, cells, net.logs, at)
+
+    # So does what is left of each bucket, once its owner is summed out.
+    for variable in range(len(row)):
+        if work.widths[variable]:
+            start, end = work.starts[variable], work.starts[variable + 1]
+            step = (end - start) // net.sizes[variable]
+            _sum_out(work.message, cells, start, end, step)
+            if work.widths[variable] == 1:
                 total += work.message[0]
             else:
-                _add(work, _line_up_message(net, work, v), cells, work.message, 0)
+                _add_to_bucket(work, _line_up_message(net, work, variable), cells, work.message, 0)
     return total
+
+
+@bare_kernel
+def _sum_out(sums: Floats, cells: Floats, start: int, end: int, step: int) -> None:
+    """Sum a bucket over its first axis, and divide it by those sums, all in logarithms."""
+    _maximise(sums, cells, start, end, step)
+    for j in range(step):
+        peak = sums[j]  # taken out first, so that nothing rounds to zero
+        if peak > -np.inf:
+            mass = 0.0
+            for cell in range(start + j, end, step):
+                mass += np.exp(cells[cell] - peak)
+            sums[j] = peak + np.log(mass)
+            for cell in range(start + j, end, step):
+                cells[cell] -= sums[j]
 
 
 @kernel
 def _lay_out(net: Tables, work: Buckets, row: Codes) -> bool:
     """Find each bucket's variables and its place. A blank with nothing seen below it needs none."""
-    for v in range(len(row)):
-        work.needed[v] = row[v] != BLANK or v >= net.first_target
-        work.widths[v] = 0
-    for v in net.children_first:
-        if work.needed[v]:
-            family = net.members[net.family_starts[v] : net.family_starts[v + 1]]
+    for variable in range(len(row)):
+        work.needed[variable] = row[variable] != BLANK or variable >= net.first_target
+        work.widths[variable] = 0
+    for variable in net.children_first:
+        if work.needed[variable]:
+            family = net.members[net.family_starts[variable] : net.family_starts[variable + 1]]
             bucket = len(row)
             for member in family:
                 work.needed[member] = 1
@@ -136,21 +159,25 @@ def _lay_out(net: Tables, work: Buckets, row: Codes) -> bool:
             for member in family:
                 if row[member] == BLANK and not _include(work, bucket, member):
                     return False
-    for v in range(len(row)):
-        cells = 1 if work.widths[v] else 0
-        for axis in range(work.widths[v]):
-            cells = min(cells * net.sizes[work.scopes[v, axis]], MAX_CELLS + 1)
-            if axis and not _include(work, work.scopes[v, 1], work.scopes[v, axis]):
+    for variable in range(len(row)):
+        cells = 1 if work.widths[variable] else 0
+        for axis in range(work.widths[variable]):
+            cells = min(cells * net.sizes[work.scopes[variable, axis]], MAX_CELLS + 1)
+            # The bucket of its second variable will take what is left of this one.
+            if axis > 0 and not _include(
+                work, work.scopes[variable, 1], work.scopes[variable, axis]
+            ):
                 return False
-        work.starts[v + 1] = work.starts[v] + cells
+        work.starts[variable + 1] = work.starts[variable] + cells
     return work.starts[-1] <= MAX_CELLS
 
 
 @kernel
 def _include(work: Buckets, bucket: int, variable: int) -> bool:
     """Add a variable to a bucket's sorted scope, if there is room."""
-    width = place = work.widths[bucket]
-    while place and work.scopes[bucket, place - 1] >= variable:
+    width = work.widths[bucket]
+    place = width
+    while place > 0 and work.scopes[bucket, place - 1] >= variable:
         place -= 1
     if place < width and work.scopes[bucket, place] == variable:
         return True
@@ -164,53 +191,58 @@ def _include(work: Buckets, bucket: int, variable: int) -> bool:
 
 
 @kernel
-def _line_up_family(net: Tables, work: Buckets, row: Codes, v: int) -> tuple[int, int]:
+def _line_up_family(net: Tables, work: Buckets, row: Codes, variable: int) -> tuple[int, int]:
     """The bucket that takes a variable's table, or -1, and where the row's part of it starts."""
-    bucket, at, stride = len(row), net.table_starts[v], 1
-    for i in range(net.family_starts[v + 1] - 1, net.family_starts[v] - 1, -1):
+    bucket = len(row)
+    at = net.table_starts[variable]
+    stride = 1
+    for i in range(net.family_starts[variable + 1] - 1, net.family_starts[variable] - 1, -1):
         member = net.members[i]
         if row[member] == BLANK:
-            bucket, work.strides[member] = min(bucket, member), stride
+            bucket = min(bucket, member)
+            work.strides[member] = stride
         else:
             at += stride * row[member]
         stride *= net.sizes[member]
     if bucket == len(row):
         return -1, at
-    _fill_index(net, work, bucket)
+    _fill_places(net, work, bucket)
     return bucket, at
 
 
 @kernel
-def _line_up_message(net: Tables, work: Buckets, v: int) -> int:
+def _line_up_message(net: Tables, work: Buckets, variable: int) -> int:
     """The bucket that takes what is left when a variable is summed out."""
     stride = 1
-    for axis in range(work.widths[v] - 1, 0, -1):
-        work.strides[work.scopes[v, axis]] = stride
-        stride *= net.sizes[work.scopes[v, axis]]
-    _fill_index(net, work, work.scopes[v, 1])
-    return work.scopes[v, 1]
+    for axis in range(work.widths[variable] - 1, 0, -1):
+        work.strides[work.scopes[variable, axis]] = stride
+        stride *= net.sizes[work.scopes[variable, axis]]
+    _fill_places(net, work, work.scopes[variable, 1])
+    return work.scopes[variable, 1]
 
 
 @kernel
-def _fill_index(net: Tables, work: Buckets, bucket: int) -> None:
+def _fill_places(net: Tables, work: Buckets, bucket: int) -> None:
     """For each cell of a bucket, the cell of the smaller table whose ``strides`` are set."""
-    length, work.places[0] = 1, 0
+    work.places[0] = 0
+    length = 1
     for axis in range(work.widths[bucket] - 1, -1, -1):
         member = work.scopes[bucket, axis]
-        stride, work.strides[member] = work.strides[member], 0
+        stride = work.strides[member]
+        work.strides[member] = 0
         for cell in range(length, length * net.sizes[member]):
             work.places[cell] = work.places[cell - length] + stride
         length *= net.sizes[member]
 
 
 @kernel
-def _add(work: Buckets, bucket: int, cells: Floats, small: Floats, at: int) -> None:
+def _add_to_bucket(work: Buckets, bucket: int, cells: Floats, small: Floats, at: int) -> None:
     start = work.starts[bucket]
     for cell in range(work.starts[bucket + 1] - start):
         cells[start + cell] += small[at + work.places[cell]]
 
 
-@kernel
+@bare_kernel
 def _maximise(peaks: Floats, cells: Floats, start: int, end: int, step: int) -> None:
     for j in range(step):
         peaks[j] = -np.inf
@@ -219,51 +251,58 @@ def _maximise(peaks: Floats, cells: Floats, start: int, end: int, step: int) -> 
 
 
 @kernel
-def _cell(net: Tables, work: Buckets, v: int, states: Codes, first_axis: int) -> int:
+def _cell(net: Tables, work: Buckets, variable: int, states: Codes, first_axis: int) -> int:
+    """Where the targets' ``states`` lie in a bucket, by its axes from ``first_axis`` on."""
     cell = 0
-    for axis in range(first_axis, work.widths[v]):
-        member = work.scopes[v, axis]
+    for axis in range(first_axis, work.widths[variable]):
+        member = work.scopes[variable, axis]
         cell = cell * net.sizes[member] + states[member - net.first_target]
     return cell
 
 
 @kernel
 def _best_states(net: Tables, work: Buckets, best: Codes) -> None:
-    peaks, first = work.spare, net.first_target
+    """Maximise the targets out in order, then choose their states in the opposite order."""
+    peaks = work.spare
+    first = net.first_target
     for cell in range(work.starts[first], work.starts[-1]):
         peaks[cell] = work.cells[cell]
-    for v in range(first, len(net.sizes)):
-        if work.widths[v] > 1:
-            start, end = work.starts[v], work.starts[v + 1]
-            _maximise(work.message, peaks, start, end, (end - start) // net.sizes[v])
-            _add(work, _line_up_message(net, work, v), peaks, work.message, 0)
-    for v in range(len(net.sizes) - 1, first - 1, -1):
-        step = (work.starts[v + 1] - work.starts[v]) // net.sizes[v]
-        at, chosen = work.starts[v] + _cell(net, work, v, best, 1), 0
-        for state in range(1, net.sizes[v]):
+    for variable in range(first, len(net.sizes)):
+        if work.widths[variable] > 1:
+            start, end = work.starts[variable], work.starts[variable + 1]
+            _maximise(work.message, peaks, start, end, (end - start) // net.sizes[variable])
+            _add_to_bucket(work, _line_up_message(net, work, variable), peaks, work.message, 0)
+    for variable in range(len(net.sizes) - 1, first - 1, -1):
+        step = (work.starts[variable + 1] - work.starts[variable]) // net.sizes[variable]
+        at = work.starts[variable] + _cell(net, work, variable, best, 1)
+        chosen = 0
+        for state in range(1, net.sizes[variable]):
             if peaks[at + state * step] > peaks[at + chosen * step]:
                 chosen = state
-        best[v - first] = chosen
+        best[variable - first] = chosen
 
 
 @kernel
 def _propagate(net: Tables, work: Buckets, first: int) -> None:
     """Leave in ``spare`` the joint posterior of each bucket's variables."""
-    for v in range(len(net.sizes) - 1, first - 1, -1):
-        if work.widths[v]:
-            start, end = work.starts[v], work.starts[v + 1]
-            step = (end - start) // net.sizes[v]
-            for j in range(step):
-                work.message[j] = 0.0 if work.widths[v] > 1 else 1.0
-            if work.widths[v] > 1:
-                _collect(work, _line_up_message(net, work, v), work.message, 0)
+    for variable in range(len(net.sizes) - 1, first - 1, -1):
+        if work.widths[variable]:
+            start, end = work.starts[variable], work.starts[variable + 1]
+            step = (end - start) // net.sizes[variable]
+            # The posterior of the bucket's later variables, from the bucket that took them.
+            if work.widths[variable] == 1:
+                work.message[0] = 1.0
+            else:
+                for j in range(step):
+                    work.message[j] = 0.0
+                _sum_bucket_into(work, _line_up_message(net, work, variable), work.message, 0)
             for j in range(step):
                 for cell in range(start + j, end, step):
                     work.spare[cell] = np.exp(work.cells[cell]) * work.message[j]
 
 
 @kernel
-def _collect(work: Buckets, bucket: int, small: Floats, at: int) -> None:
+def _sum_bucket_into(work: Buckets, bucket: int, small: Floats, at: int) -> None:
     start = work.starts[bucket]
     for cell in range(work.starts[bucket + 1] - start):
         small[at + work.places[cell]] += work.spare[start + cell]
@@ -272,9 +311,9 @@ def _collect(work: Buckets, bucket: int, small: Floats, at: int) -> None:
 @kernel
 def _read_marginals(net: Tables, work: Buckets, marginals: Floats) -> None:
     at = 0
-    for v in range(net.first_target, len(net.sizes)):
-        step = (work.starts[v + 1] - work.starts[v]) // net.sizes[v]
-        for start in range(work.starts[v], work.starts[v + 1], step):
+    for variable in range(net.first_target, len(net.sizes)):
+        step = (work.starts[variable + 1] - work.starts[variable]) // net.sizes[variable]
+        for start in range(work.starts[variable], work.starts[variable + 1], step):
             marginals[at] = 0.0
             for cell in range(start, start + step):
                 marginals[at] += work.spare[cell]
@@ -283,10 +322,10 @@ def _read_marginals(net: Tables, work: Buckets, marginals: Floats) -> None:
 
 @kernel
 def _add_counts(net: Tables, work: Buckets, row: Codes, counts: Floats) -> None:
-    for v in range(len(row)):
-        if work.needed[v]:
-            bucket, at = _line_up_family(net, work, row, v)
+    for variable in range(len(row)):
+        if work.needed[variable]:
+            bucket, at = _line_up_family(net, work, row, variable)
             if bucket < 0:
                 counts[at] += 1.0
             else:
-                _collect(work, bucket, counts, at)
+                _sum_bucket_into(work, bucket, counts, at)

@@ -34,34 +34,28 @@ class RowSolver:
         column: Callable[[Variable], Codes],
         n_rows: int,
     ) -> None:
-        nodes, blank = network.nodes, np.full(n_rows, BLANK, np.uint8)
-        columns = {n: blank if n in targets else column(node.variable) for n, node in nodes.items()}
+        blank = np.full(n_rows, BLANK, np.uint8)
+        columns = {
+            name: blank if name in targets else column(node.variable)
+            for name, node in network.nodes.items()
+        }
         hidden = {name for name, codes in columns.items() if codes.max(initial=0) == BLANK}
-        sizes = {name: node.variable.size for name, node in nodes.items()}
-        scopes = {frozenset(hidden.intersection(node.family)) for node in nodes.values()}
-        order = [name for name in nodes if name not in hidden]
-        order += [step.name for step in plan(list(scopes), sizes, last=set(targets))]
-
-        number = {name: i for i, name in enumerate(order)}
-        self._nodes = ordered = [nodes[name] for name in order]
-        self._tables = row_kernels.Tables(
-            sizes=np.array([sizes[name] for name in order]),
-            children_first=np.array([number[name] for name in reversed(network.order)]),
-            family_starts=np.cumsum([0, *(len(node.family) for node in ordered)]),
-            members=np.array([number[name] for node in ordered for name in node.family]),
-            table_starts=np.cumsum([0, *(node.table.size for node in ordered)]),
-            logs=log(np.concatenate([node.table.ravel() for node in ordered])),
-            first_target=len(order) - len(targets),
-        )
+        order = _elimination_order(network, hidden, targets)
+        self._nodes = [network.nodes[name] for name in order]
+        self._tables = _flat_tables(network, order, len(targets))
         self._rows = np.ascontiguousarray(np.array([columns[name] for name in order]).T)
-        self._places = [number[name] - self._tables.first_target for name in targets]
+        ordered_targets = order[self._tables.first_target :]
+        self._places = [ordered_targets.index(name) for name in targets]
 
     def posteriors(self) -> RowPosteriors:
         """Rows that are alike are solved once."""
+        # Seen as one opaque value each, rows sort far quicker than with ``axis=0``.
         whole_rows = self._rows.view(f"V{self._rows.shape[1]}").ravel()
         _, firsts, alike = np.unique(whole_rows, return_index=True, return_inverse=True)
         evidence, marginals, best = self._solve(self._rows[firsts], np.zeros(0))
-        return RowPosteriors(evidence[alike], [own[alike] for own in marginals], best[alike])
+        return RowPosteriors(
+            evidence[alike], [marginal[alike] for marginal in marginals], best[alike]
+        )
 
     def chances(self, rows: np.ndarray, candidates: Codes) -> Floats:
         """For some rows, the posterior of candidates that have the axes (row, candidate, target)."""
@@ -77,9 +71,33 @@ class RowSolver:
         return {node.name: part.reshape(node.table.shape) for node, part in parts}, log_evidence
 
     def _solve(self, rows: Codes, counts: Floats) -> RowPosteriors:
-        sizes, n_rows = self._tables.sizes[self._tables.first_target :], len(rows)
-        marginals, best = np.zeros((n_rows, sizes.sum())), np.zeros((n_rows, len(sizes)), np.uint8)
+        sizes = self._tables.sizes[self._tables.first_target :]
+        marginals = np.zeros((len(rows), sizes.sum()))
+        best = np.zeros((len(rows), len(sizes)), np.uint8)
         work = row_kernels.buckets_for(len(self._nodes))
         evidence = row_kernels.posteriors(self._tables, work, rows, marginals, best, counts)
         parts = np.split(marginals, sizes.cumsum()[:-1], axis=1)
         return RowPosteriors(evidence, [parts[i] for i in self._places], best[:, self._places])
+
+
+def _elimination_order(network: Network, hidden: set[str], targets: Sequence[str]) -> list[str]:
+    """First those that no row leaves blank, then the hidden ones, with the targets last."""
+    nodes = network.nodes
+    sizes = {name: node.variable.size for name, node in nodes.items()}
+    scopes = {frozenset(hidden.intersection(node.family)) for node in nodes.values()}
+    always_seen = [name for name in nodes if name not in hidden]
+    return always_seen + [step.name for step in plan(list(scopes), sizes, last=set(targets))]
+
+
+def _flat_tables(network: Network, order: Sequence[str], n_targets: int) -> row_kernels.Tables:
+    number = {name: i for i, name in enumerate(order)}
+    nodes = [network.nodes[name] for name in order]
+    return row_kernels.Tables(
+        sizes=np.array([node.variable.size for node in nodes]),
+        children_first=np.array([number[name] for name in reversed(network.order)]),
+        family_starts=np.cumsum([0, *(len(node.family) for node in nodes)]),
+        members=np.array([number[name] for node in nodes for name in node.family]),
+        table_starts=np.cumsum([0, *(node.table.size for node in nodes)]),
+        logs=log(np.concatenate([node.table.ravel() for node in nodes])),
+        first_target=len(order) - n_targets,
+    )

@@ -13,8 +13,9 @@ from bayeslab.inference.exact import elimination
 from bayeslab.inference.sampling import proposals
 from bayeslab.inference.sampling.problem import Draws, Problem
 from bayeslab.model.factor import log
+from bayeslab.options import Sampler
 
-_SCOUTS = 2000
+_PILOT_SAMPLES = 2000
 _NEGLIGIBLE = 0.003  # a share of the posterior that a sampler may miss without comment
 
 
@@ -22,8 +23,8 @@ def rejection(problem: Problem, n_samples: int) -> list[Estimate]:
     """Keep a sample if it agrees with the findings, and with a chance set by the likelihoods."""
     states, log_weights = problem.draw(problem.priors, n_samples, problem.asked)
     evidence = problem.evidence
-    best = sum(np.log(evidence.weights(name).max() or 1) for name in evidence.observed)
-    kept = log(problem.random.random(n_samples)) < log_weights - best
+    log_heaviest = sum(np.log(evidence.weights(name).max() or 1) for name in evidence.observed)
+    kept = log(problem.random.random(n_samples)) < log_weights - log_heaviest
     return _estimates("rejection", problem, Draws(states, np.where(kept, 0.0, -np.inf)))
 
 
@@ -36,11 +37,11 @@ def likelihood_weighting(problem: Problem, n_samples: int) -> list[Estimate]:
         f"About {missed:.1%} of the posterior lies in cases too rare for these samples to have met, "
         "so the estimate may be far off. Use adaptive sampling, or take more samples."
     )
-    estimates = _estimates("likelihood_weighting", problem, draws)
-    return [
-        e.doubting(doubt) if missed > max(_NEGLIGIBLE, e.standard_error.max()) else e
-        for e in estimates
-    ]
+    estimates = []
+    for estimate in _estimates("likelihood_weighting", problem, draws):
+        is_doubtful = missed > max(_NEGLIGIBLE, estimate.standard_error.max())
+        estimates.append(estimate.doubting(doubt) if is_doubtful else estimate)
+    return estimates
 
 
 def adaptive(problem: Problem, n_samples: int) -> list[Estimate]:
@@ -49,9 +50,9 @@ def adaptive(problem: Problem, n_samples: int) -> list[Estimate]:
     return _estimates("adaptive", problem, problem.draw(proposal, n_samples, problem.asked))
 
 
-def scout(problem: Problem) -> Draws:
+def pilot_sample(problem: Problem) -> Draws:
     """A few samples that look ahead to the evidence, with which another sampler can check itself."""
-    return problem.draw(proposals.guided(problem), _SCOUTS)
+    return problem.draw(proposals.guided(problem), _PILOT_SAMPLES)
 
 
 def require_agreement(problem: Problem, draws: Draws) -> None:
@@ -68,9 +69,9 @@ def require_agreement(problem: Problem, draws: Draws) -> None:
     )
 
 
-def _estimates(method: str, problem: Problem, draws: Draws) -> list[Estimate]:
+def _estimates(method: Sampler, problem: Problem, draws: Draws) -> list[Estimate]:
     require_agreement(problem, draws)
-    weights = np.exp(draws.log_weights - draws.log_weights.max())
+    weights = draws.relative_weights()
     return [
         weighted_estimate(method, problem.nodes[name].variable, draws.states[name], weights)
         for name in problem.asked
@@ -86,9 +87,9 @@ def _share_out_of_reach(problem: Problem, draws: Draws) -> float:
     heaviest = draws.log_weights.max() + 1e-9
     if sum(logs.max() for logs in chances.values()) <= heaviest:
         return 0.0
-    scouts = scout(problem)
-    if scouts.log_weights.max() == -np.inf:
+    pilot = pilot_sample(problem)
+    if pilot.log_weights.max() == -np.inf:
         return 0.0
-    would_weigh = sum(logs[problem.rows(name, scouts)] for name, logs in chances.items())
-    weights = np.exp(scouts.log_weights - scouts.log_weights.max())
+    would_weigh = sum(logs[problem.rows(name, pilot)] for name, logs in chances.items())
+    weights = pilot.relative_weights()
     return float(weights[would_weigh > heaviest].sum() / weights.sum())

@@ -27,21 +27,27 @@ def draw_forward(
 ) -> None:
     """Draw by the cumulative ``bounds``, and add up the ``log_ratios`` of the cells drawn."""
     block = np.empty((len(layout), _BLOCK), np.uint16)
-    cells, points = np.empty(_BLOCK, np.uint32), np.empty(_BLOCK)
+    cells = np.empty(_BLOCK, np.uint32)  # where each sample's row starts in the variable's table
+    points = np.empty(_BLOCK)
     for begin in range(0, len(log_weights), _BLOCK):
         weights = log_weights[begin:]
         n = min(_BLOCK, len(weights))
         for variable in range(len(layout)):
-            size, states = layout[variable, SIZE], block[variable]
+            size = layout[variable, SIZE]
+            states = block[variable]
             for i in range(n):
-                cells[i] = states[i] = 0
+                cells[i] = 0
+                states[i] = 0
                 points[i] = _uniform(seed, (begin + i) * len(layout) + variable)
             for k in range(layout[variable, FIRST_PARENT], layout[variable, END_OF_PARENTS]):
-                parent_size, parent_states = layout[parents[k], SIZE], block[parents[k]]
+                parent_size = layout[parents[k], SIZE]
+                parent_states = block[parents[k]]
                 for i in range(n):
                     cells[i] = cells[i] * parent_size + parent_states[i]
             for i in range(n):
                 cells[i] *= size
+            # The state is the number of bounds that the point has passed. Adding up truth values
+            # is quicker than an "if" whose outcome is random.
             for state in range(size - 1):
                 bound = bounds[layout[variable, START] + state :]
                 for i in range(n):
@@ -51,7 +57,8 @@ def draw_forward(
                 for i in range(n):
                     weights[i] += ratios[cells[i] + states[i]]
         for k in range(len(keep)):
-            source, destination = block[keep[k]], draws[k, begin:]
+            source = block[keep[k]]
+            destination = draws[k, begin:]
             for i in range(n):
                 destination[i] = source[i]
 
@@ -77,21 +84,29 @@ def run_chain(
     at = layout[:, START].copy()  # each table's current cell
     for variable in range(len(layout)):
         for use in range(first_use[variable], first_use[variable + 1]):
-            at[uses[use, 0]] += uses[use, 1] * state[variable]
+            table, stride = uses[use, 0], uses[use, 1]
+            at[table] += stride * state[variable]
     chances = np.empty(layout[:, SIZE].max())
     for sweep in range(draws.shape[1] * thinning):
         for variable in range(len(layout)):
-            size, old = layout[variable, SIZE], state[variable]
+            size = layout[variable, SIZE]
+            old = state[variable]
+
+            # Each state's chance given all the others: the product of the variable's tables.
             for new in range(size):
                 chances[new] = 1.0
             total = 1.0
             for use in range(first_use[variable], first_use[variable + 1]):
+                table, stride = uses[use, 0], uses[use, 1]
                 scale = 1e100 if total < 1e-100 else 1.0  # many children must not underflow
                 total = 0.0
                 for new in range(size):
-                    chances[new] *= scale * cells[at[uses[use, 0]] + uses[use, 1] * (new - old)]
+                    chances[new] *= scale * cells[at[table] + stride * (new - old)]
                     total += chances[new]
-            point, new = _uniform(seed, sweep * len(layout) + variable) * total, 0
+
+            # Draw a state by those chances, and move there.
+            point = _uniform(seed, sweep * len(layout) + variable) * total
+            new = 0
             while new < size - 1 and point >= chances[new]:
                 point -= chances[new]
                 new += 1
@@ -99,7 +114,8 @@ def run_chain(
                 state[variable] = new
                 moves[variable] += 1
                 for use in range(first_use[variable], first_use[variable + 1]):
-                    at[uses[use, 0]] += uses[use, 1] * (new - old)
+                    table, stride = uses[use, 0], uses[use, 1]
+                    at[table] += stride * (new - old)
         for k in range(len(keep)):
             draws[k, sweep // thinning] = state[keep[k]]
 
@@ -110,4 +126,6 @@ def _uniform(seed: np.uint64, count: int) -> float:
     bits = seed + np.uint64(count) * np.uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return float(np.int64((bits ^ (bits >> np.uint64(31))) >> np.uint64(11))) * 2.0**-53
+    bits = bits ^ (bits >> np.uint64(31))
+    mantissa = np.int64(bits >> np.uint64(11))  # the 53 bits that a float can hold
+    return float(mantissa) * 2.0**-53

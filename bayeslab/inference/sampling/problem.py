@@ -8,6 +8,7 @@ import numpy as np
 from bayeslab.inference.evidence import Evidence
 from bayeslab.inference.sampling import kernels
 from bayeslab.model.factor import Floats, Integers, log
+from bayeslab.model.network import Node
 
 Tables = Mapping[str, Floats]  # for each variable, a row for each configuration of its parents
 
@@ -15,6 +16,10 @@ Tables = Mapping[str, Floats]  # for each variable, a row for each configuration
 class Draws(NamedTuple):
     states: dict[str, Integers]
     log_weights: Floats
+
+    def relative_weights(self) -> Floats:
+        """The weights, scaled so that the heaviest is 1."""
+        return np.exp(self.log_weights - self.log_weights.max())
 
 
 class Problem:
@@ -24,24 +29,23 @@ class Problem:
     """
 
     def __init__(self, evidence: Evidence, asked: Sequence[str], seed: int) -> None:
-        network = evidence.acted_on
-        self.evidence, self.asked = evidence, asked
+        self.evidence = evidence
+        self.asked = asked
         self.random = np.random.default_rng(seed)
-        self.nodes = {n: network.nodes[n] for n in network.ancestors([*asked, *evidence.observed])}
+        network = evidence.acted_on
+        needed = network.ancestors([*asked, *evidence.observed])
+        self.nodes = {name: network.nodes[name] for name in needed}
         self.priors = {
-            n: node.table.reshape(-1, node.variable.size) for n, node in self.nodes.items()
+            name: node.table.reshape(-1, node.variable.size) for name, node in self.nodes.items()
         }
-        self.tables = self.priors | {
-            n: self.priors[n] * evidence.weights(n) for n in evidence.observed
-        }
+        self.tables = dict(self.priors)
+        for name in evidence.observed:
+            self.tables[name] = self.priors[name] * evidence.weights(name)
+        self.layout = _layout(list(self.nodes.values()))
         self._positions = {name: i for i, name in enumerate(self.nodes)}
-        cells = np.array([table.size for table in self.tables.values()])
-        n_parents = np.array([len(node.parents) for node in self.nodes.values()])
-        sizes, ends = [table.shape[1] for table in self.tables.values()], n_parents.cumsum()
-        self.layout = np.column_stack(
-            [sizes, cells.cumsum() - cells, ends - n_parents, ends]
-        ).astype(np.int64)
-        self._parents = self.positions([p for node in self.nodes.values() for p in node.parents])
+        self._parents = self.positions(
+            [parent for node in self.nodes.values() for parent in node.parents]
+        )
 
     def positions(self, names: Sequence[str]) -> Integers:
         return np.array([self._positions[name] for name in names], np.int64)
@@ -55,7 +59,8 @@ class Problem:
         A sample's weight is its chance under ``tables`` over its chance of being drawn.
         """
         keep = list(self.nodes) if keep is None else keep
-        bounds, ratios = [], []
+        bounds = []
+        ratios = []
         for name, table in self.tables.items():
             running = proposal[name].cumsum(axis=1)
             totals = np.where(running[:, -1:] > 0, running[:, -1:], 1)
@@ -64,11 +69,13 @@ class Problem:
                 table * totals, proposal[name], out=np.zeros_like(table), where=proposal[name] > 0
             )
             ratios.append(log(ratio).ravel())
+        # A variable drawn from its unchanged table has ratios of one, and adds no weight.
         weighted = [
             proposal[name] is not prior or self.tables[name] is not prior
             for name, prior in self.priors.items()
         ]
-        states, log_weights = np.empty((len(keep), n), np.uint16), np.zeros(n)
+        states = np.empty((len(keep), n), np.uint16)
+        log_weights = np.zeros(n)
         kernels.draw_forward(
             self.layout,
             self._parents,
@@ -84,7 +91,19 @@ class Problem:
 
     def rows(self, name: str, draws: Draws) -> Integers:
         """For each sample, the row of a variable's table that it uses."""
-        node, rows = self.nodes[name], np.zeros(len(draws.log_weights), np.intp)
+        node = self.nodes[name]
+        rows = np.zeros(len(draws.log_weights), np.intp)
         for parent, size in zip(node.parents, node.table.shape, strict=False):
             rows = rows * size + draws.states[parent]
         return rows
+
+
+def _layout(nodes: Sequence[Node]) -> Integers:
+    """A row for each variable, with the columns that ``kernels`` names."""
+    sizes = [node.variable.size for node in nodes]
+    n_cells = np.array([node.table.size for node in nodes])
+    n_parents = np.array([len(node.parents) for node in nodes])
+    starts = n_cells.cumsum() - n_cells
+    ends_of_parents = n_parents.cumsum()
+    first_parents = ends_of_parents - n_parents
+    return np.column_stack([sizes, starts, first_parents, ends_of_parents]).astype(np.int64)

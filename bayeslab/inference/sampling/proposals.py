@@ -21,7 +21,7 @@ def guided(problem: Problem) -> Tables:
     below = _messages_from_below(problem)
     informed = set(problem.evidence.acted_on.ancestors(problem.evidence.observed))
     return {
-        name: _hedged(table * _scaled(below[name]), table) if name in informed else table
+        name: _with_least_chance(table * _scaled(below[name]), table) if name in informed else table
         for name, table in problem.tables.items()
     }
 
@@ -29,21 +29,26 @@ def guided(problem: Problem) -> Tables:
 def adapted(problem: Problem, samples_per_stage: int) -> Tables:
     proposal = dict(guided(problem))
     informed = problem.evidence.acted_on.ancestors(problem.evidence.observed)
-    for _ in range(_STAGES if informed else 0):
+    if not informed:
+        return proposal
+    for _ in range(_STAGES):
         draws = problem.draw(proposal, samples_per_stage)
         if draws.log_weights.max() == -np.inf:
             continue
-        weights = _scaled(draws.log_weights)
+        weights = draws.relative_weights()
         weights *= weights.sum() / (weights**2).sum()  # they now sum to the effective size
         for name in informed:
             old = proposal[name]
             cells = problem.rows(name, draws) * old.shape[1] + draws.states[name]
             counts = np.bincount(cells, weights, old.size).reshape(old.shape)
-            proposal[name] = _hedged(counts + _TRUST_IN_OLD_ROWS * old, problem.tables[name])
+            proposal[name] = _with_least_chance(
+                counts + _TRUST_IN_OLD_ROWS * old, problem.tables[name]
+            )
     return proposal
 
 
-def _hedged(proposal: Floats, table: Floats) -> Floats:
+def _with_least_chance(proposal: Floats, table: Floats) -> Floats:
+    """The proposal's rows as chances, none too small where the table allows that state."""
     rows = proposal / proposal.sum(axis=1, keepdims=True).clip(1e-300)
     return np.where(table > 0, rows.clip(_LEAST_CHANCE), 0)
 
@@ -57,12 +62,15 @@ def _messages_from_below(problem: Problem) -> dict[str, Floats]:
     nodes = problem.nodes
     above = {name: np.zeros(node.variable.size) for name, node in nodes.items()}
     below = {name: logs.copy() for name, logs in above.items()}
-    sent = {(name, p): above[p] for name, node in nodes.items() for p in node.parents}
+    sent = {
+        (name, parent): above[parent] for name, node in nodes.items() for parent in node.parents
+    }
 
     def message(name: str, to: str) -> Floats:
         """From a variable's table to a member of its family, given what all the others believe."""
         node = nodes[name]
-        beliefs = [above[p] + below[p] - sent[name, p] for p in node.parents] + [below[name]]
+        beliefs = [above[parent] + below[parent] - sent[name, parent] for parent in node.parents]
+        beliefs.append(below[name])
         product = problem.tables[name].reshape(node.table.shape)
         for axis in reversed(range(len(beliefs))):
             if node.family[axis] != to:
