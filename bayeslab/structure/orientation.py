@@ -13,8 +13,8 @@ from bayeslab.structure.knowledge import Knowledge
 Separated = Callable[[str, str], bool]
 
 
-class _Draft:
-    """A graph whose open edges are being directed."""
+class _PartiallyDirectedGraph:
+    """A partially directed acyclic graph (PDAG), whose open edges are being directed."""
 
     def __init__(self, graph: Graph) -> None:
         self.nodes = graph.nodes
@@ -28,16 +28,20 @@ class _Draft:
             self.direct(parent, child)
 
     def direct(self, parent: str, child: str) -> None:
-        self.cut(parent, child)
+        self.remove_open_edge(parent, child)
         self.parents[child].add(parent)
         self.children[parent].add(child)
 
-    def cut(self, a: str, b: str) -> None:
+    def remove_open_edge(self, a: str, b: str) -> None:
         self.open[a].discard(b)
         self.open[b].discard(a)
 
-    def leads(self, start: str, goal: str) -> bool:
-        seen, pending = {start}, [start]
+    def neighbours(self, node: str) -> set[str]:
+        return self.open[node] | self.parents[node] | self.children[node]
+
+    def has_directed_path(self, start: str, goal: str) -> bool:
+        seen = {start}
+        pending = [start]
         while pending and goal not in seen:
             further = self.children[pending.pop()] - seen
             seen |= further
@@ -57,40 +61,43 @@ def orient(
     skeleton: Graph, colliders: Iterable[Collider], separated: Separated, knowledge: Knowledge
 ) -> tuple[Graph, list[Event]]:
     """``separated`` tells the pairs found independent, which is more than not being joined."""
-    draft = _Draft(skeleton)
-    events = list(_obey(draft, knowledge))
+    pdag = _PartiallyDirectedGraph(skeleton)
+    events = list(_apply_knowledge(pdag, knowledge))
     clashes: set[Pair] = set()
 
     def propose(step: Oriented, disputed: bool = False) -> None:
         parent, child = step.parent, step.child
-        if child not in draft.open[parent] or pair(parent, child) in clashes:
+        if child not in pdag.open[parent] or pair(parent, child) in clashes:
             return
-        if disputed or draft.leads(child, parent):
+        if disputed or pdag.has_directed_path(child, parent):
             clashes.add(pair(parent, child))
             events.append(Clashed(parent, child))
         else:
-            draft.direct(parent, child)
+            pdag.direct(parent, child)
             events.append(step)
 
-    inside = [collider for collider in colliders if draft.open.keys() >= set(collider)]
-    arms = [(end, c.middle, other) for c in inside for end, other in ((c.a, c.b), (c.b, c.a))]
-    claimed = {(end, middle) for end, middle, _ in arms}
-    for end, middle, other in arms:
-        propose(Oriented(end, middle, "collider", (other,)), disputed=(middle, end) in claimed)
+    inside = [collider for collider in colliders if pdag.open.keys() >= set(collider)]
+    arms = []
+    for a, middle, b in inside:
+        arms.append(Oriented(a, middle, "collider", (b,)))
+        arms.append(Oriented(b, middle, "collider", (a,)))
+    claimed = {(arm.parent, arm.child) for arm in arms}
+    for arm in arms:
+        propose(arm, disputed=(arm.child, arm.parent) in claimed)
 
-    settled = -1
-    while settled != len(events):
-        settled = len(events)
-        for a, b in draft.open_edges():
-            if reason := _forced(draft, a, b, separated):
+    while True:  # each new arc may force others, so go round until nothing happens
+        n_events = len(events)
+        for a, b in pdag.open_edges():
+            if reason := _meek_rule_for(pdag, a, b, separated):
                 propose(Oriented(a, b, *reason))
-    return draft.graph(), events
+        if len(events) == n_events:
+            return pdag.graph(), events
 
 
 def equivalence_class(dag: Graph, knowledge: Knowledge | None = None) -> Graph:
     """The graph with only those arcs directed on which all equivalent graphs agree."""
     joined = dag.skeleton
-    parents = _Draft(dag).parents
+    parents = _PartiallyDirectedGraph(dag).parents
     colliders = [
         Collider(a, middle, b)
         for middle in dag.nodes
@@ -98,9 +105,12 @@ def equivalence_class(dag: Graph, knowledge: Knowledge | None = None) -> Graph:
         if pair(a, b) not in joined
     ]
     skeleton = Graph(dag.nodes, undirected=frozenset(joined))
-    return orient(
-        skeleton, colliders, lambda a, b: pair(a, b) not in joined, knowledge or Knowledge()
-    )[0]
+
+    def separated(a: str, b: str) -> bool:
+        return pair(a, b) not in joined
+
+    graph, _ = orient(skeleton, colliders, separated, knowledge or Knowledge())
+    return graph
 
 
 def complete(graph: Graph) -> Graph:
@@ -108,52 +118,58 @@ def complete(graph: Graph) -> Graph:
 
     A sink that makes no new collider is taken if there is one; else the one that makes fewest.
     """
-    draft = _Draft(graph)
+    pdag = _PartiallyDirectedGraph(graph)
     arcs = set(graph.arcs)
-    joined = {n: draft.open[n] | draft.parents[n] | draft.children[n] for n in graph.nodes}
+    joined = {node: pdag.neighbours(node) for node in graph.nodes}
 
     def new_colliders(node: str) -> int:
-        around = draft.open[node] | draft.parents[node]
-        return sum(len(around - joined[other]) - 1 for other in draft.open[node])
+        around = pdag.open[node] | pdag.parents[node]
+        return sum(len(around - joined[other]) - 1 for other in pdag.open[node])
+
+    def best_of(sinks: list[str]) -> str:
+        for sink in sinks:
+            if new_colliders(sink) == 0:  # none can do better, so the rest need no counting
+                return sink
+        return min(sinks, key=new_colliders)
 
     remaining = set(graph.nodes)
     while remaining:
-        sinks = sorted((node for node in remaining if not draft.children[node]), reverse=True)
-        sink = next((s for s in sinks if not new_colliders(s)), None) or min(
-            sinks, key=new_colliders
-        )
-        for other in list(draft.open[sink]):
+        sinks = [node for node in remaining if not pdag.children[node]]
+        sink = best_of(sorted(sinks, reverse=True))
+        for other in list(pdag.open[sink]):
             arcs.add((other, sink))
-            draft.cut(other, sink)
-        for parent in draft.parents[sink]:
-            draft.children[parent].remove(sink)
+            pdag.remove_open_edge(other, sink)
+        for parent in pdag.parents[sink]:
+            pdag.children[parent].remove(sink)
         remaining.remove(sink)
     return Graph(graph.nodes, frozenset(arcs))
 
 
-def _obey(draft: _Draft, knowledge: Knowledge) -> Iterator[Event]:
-    one_way = [(a, b) for a, b in draft.open_edges() if not knowledge.allows(b, a)]
+def _apply_knowledge(pdag: _PartiallyDirectedGraph, knowledge: Knowledge) -> Iterator[Event]:
+    one_way = [(a, b) for a, b in pdag.open_edges() if not knowledge.allows(b, a)]
     for parent, child in sorted(one_way, key=lambda arc: arc not in knowledge.required):
-        if draft.leads(child, parent):  # its only allowed direction would close a cycle
-            draft.cut(parent, child)
+        if pdag.has_directed_path(child, parent):  # its only allowed direction would close a cycle
+            pdag.remove_open_edge(parent, child)
             yield Removed(parent, child, None, cause="knowledge")
         else:
-            draft.direct(parent, child)
+            pdag.direct(parent, child)
             yield Oriented(parent, child, "knowledge")
 
 
-def _forced(draft: _Draft, a: str, b: str, separated: Separated) -> tuple[Rule, Names] | None:
+def _meek_rule_for(
+    pdag: _PartiallyDirectedGraph, a: str, b: str, separated: Separated
+) -> tuple[Rule, Names] | None:
     """The first of Meek's rules that directs the edge from a to b, and the nodes it rests on."""
-    for c in sorted(draft.parents[a]):
+    for c in sorted(pdag.parents[a]):
         if separated(c, b):
             return "no new collider", (c,)
-    for c in sorted(draft.children[a] & draft.parents[b]):
-        return "no cycle", (c,)
-    for c, d in combinations(sorted(draft.open[a] & draft.parents[b]), 2):
+    if between := pdag.children[a] & pdag.parents[b]:
+        return "no cycle", (min(between),)
+    for c, d in combinations(sorted(pdag.open[a] & pdag.parents[b]), 2):
         if separated(c, d):
             return "meek 3", (c, d)
-    for d in sorted(draft.parents[b] & (draft.open[a] | draft.parents[a] | draft.children[a])):
-        for c in sorted(draft.parents[d] & draft.open[a]):
+    for d in sorted(pdag.parents[b] & pdag.neighbours(a)):
+        for c in sorted(pdag.parents[d] & pdag.open[a]):
             if c != b and separated(c, b):
                 return "meek 4", (c, d)
     return None

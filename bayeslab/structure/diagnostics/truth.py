@@ -1,7 +1,7 @@
 """A search judged against the network that its rows came from, each mistake traced to its cause."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal
@@ -16,6 +16,7 @@ from bayeslab.inference.queries import sample
 from bayeslab.model.graph import Graph, Pair, pair
 from bayeslab.model.network import Network
 from bayeslab.model.separation import reachable
+from bayeslab.options import DEFAULT_SEED
 from bayeslab.structure.diagnostics.edges import EdgeHistory, edge_history
 from bayeslab.structure.diagnostics.metrics import f1
 from bayeslab.structure.events import Oriented, Tested, Verdict
@@ -60,13 +61,14 @@ class Judgement:
         return f1(self.search.blanket, self.truth.blanket(self.search.targets))
 
 
-def sampled_dataset(network: Network, n_rows: int, seed: int = 0) -> Dataset:
+def sampled_dataset(network: Network, n_rows: int, seed: int = DEFAULT_SEED) -> Dataset:
     """Rows of a network, with every variable kept, even one that never varies in them."""
     columns = sample(network, n_rows, seed=seed)
     variables = [node.variable for node in network.nodes.values()]
     if crowded := [variable.name for variable in variables if variable.size >= BLANK]:
         raise TooLargeError(f"{listing(crowded)} has {BLANK} states or more. Merge some of them.")
-    return Dataset(variables, np.array([encode(v, columns[v.name]) for v in variables]))
+    codes = [encode(variable, columns[variable.name]) for variable in variables]
+    return Dataset(variables, np.array(codes))
 
 
 def judge(search: SearchResult, network: Network) -> Judgement:
@@ -75,49 +77,55 @@ def judge(search: SearchResult, network: Network) -> Judgement:
     targets = network.require(search.targets, "target")
     network.require(search.graph.nodes)
     truth = whole.subgraph({*targets, *whole.blanket(targets)}) if targets else whole
-    decidable, found, real = equivalence_class(truth).arcs, search.graph, whole.skeleton
-    joined, detective = found.skeleton, _Detective(search, network)
+    found = search.graph
+    true_edges = whole.skeleton
+    found_edges = found.skeleton
+    undecided = equivalence_class(truth).arcs - found.arcs
 
     def status(a: str, b: str) -> Status:
-        if pair(a, b) not in real:
+        if pair(a, b) not in true_edges:
             return "extra"
-        if pair(a, b) not in joined:
+        if pair(a, b) not in found_edges:
             return "missing"
         if (b, a) in found.arcs:
             return "reversed"
-        return "undecided" if (a, b) in decidable - found.arcs else "right"
+        return "undecided" if (a, b) in undecided else "right"
 
-    drawn = {pair(*arc): arc for arc in (*found.arcs, *whole.arcs)}
+    # An edge runs as in the truth; failing that as in the search, or else alphabetically.
+    directions = {pair(*arc): arc for arc in (*found.arcs, *whole.arcs)}
+    arcs = [directions.get(edge, (min(edge), max(edge))) for edge in found_edges | truth.skeleton]
+    finder = _WrongTestFinder(search, network)
     edges = []
-    for a, b in sorted(
-        drawn.get(edge) or (min(edge), max(edge)) for edge in joined | truth.skeleton
-    ):
+    for a, b in sorted(arcs):
         verdict = status(a, b)
-        edges.append(
-            Judged(a, b, verdict, None if verdict == "right" else detective.culprit(a, b, verdict))
-        )
+        culprit = None if verdict == "right" else finder.culprit(a, b, verdict)
+        edges.append(Judged(a, b, verdict, culprit))
     return Judgement(search, truth, tuple(edges))
 
 
-class _Detective:
+class _WrongTestFinder:
+    """Traces a wrong edge to a test whose verdict d-separation in the true network contradicts."""
+
     def __init__(self, search: SearchResult, network: Network) -> None:
-        self._search, self._network = search, network
+        self._search = search
+        self._network = network
         self._true_edges = nx.Graph(sorted(network.arcs))
         self._true_edges.add_nodes_from(network.nodes)
         # Of a pair that was separated, only the tests from then on can have done harm.
         self._decisive: dict[Pair, list[Tested]] = defaultdict(list)
         for test in search.trace.of_type(Tested):
-            own = self._decisive[pair(test.x, test.y)]
-            if test.verdict is Verdict.INDEPENDENT and own and own[0].verdict is not test.verdict:
-                own.clear()
-            own.append(test)
+            tests = self._decisive[pair(test.x, test.y)]
+            was_separated = bool(tests) and tests[0].verdict is Verdict.INDEPENDENT
+            if test.verdict is Verdict.INDEPENDENT and not was_separated:
+                tests.clear()
+            tests.append(test)
 
     def culprit(self, a: str, b: str, status: Status) -> Tested | None:
         history = edge_history(self._search, a, b)
         if history.rewired:
             return None
-        if status in ("extra", "missing") and (own := self._first_wrong([(a, b)])):
-            return own
+        if status in ("extra", "missing") and (on_the_pair := self._first_wrong([(a, b)])):
+            return on_the_pair
         if status == "extra":  # the set that separates them was never tried: a member was lost
             nodes = self._network.nodes
             return self._first_wrong([(end, p) for end in (a, b) for p in nodes[end].parents])
@@ -139,15 +147,21 @@ class _Detective:
 
     def _nearby(self, a: str, b: str) -> Tested | None:
         """Outward from the edge: a wrong test on a true edge, or on the two ends of a true path."""
-        rings = nx.bfs_layers(self._true_edges, [a, b])
-        around = (
-            [node, *sorted(self._true_edges[node])] for ring in rings for node in sorted(ring)
-        )
-        return self._first_wrong(ends for nodes in around for ends in combinations(nodes, 2))
+        return self._first_wrong(self._pairs_outward_from(a, b))
+
+    def _pairs_outward_from(self, a: str, b: str) -> Iterator[tuple[str, str]]:
+        for layer in nx.bfs_layers(self._true_edges, [a, b]):
+            for node in sorted(layer):
+                yield from combinations([node, *sorted(self._true_edges[node])], 2)
 
     def _first_wrong(self, pairs: Iterable[tuple[str, str]]) -> Tested | None:
-        for test in (test for x, y in pairs for test in self._decisive.get(pair(x, y), ())):
-            connected = test.y in reachable(self._network, [test.x], test.given)
-            if connected == (test.verdict is Verdict.INDEPENDENT):
-                return test
+        for x, y in pairs:
+            for test in self._decisive.get(pair(x, y), ()):
+                if self._is_wrong(test):
+                    return test
         return None
+
+    def _is_wrong(self, test: Tested) -> bool:
+        is_independent = test.y not in reachable(self._network, [test.x], test.given)
+        found_independent = test.verdict is Verdict.INDEPENDENT
+        return found_independent != is_independent

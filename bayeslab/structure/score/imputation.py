@@ -7,6 +7,8 @@ from bayeslab.data.dataset import Dataset
 from bayeslab.model.factor import Floats, Integers
 from bayeslab.model.graph import Graph
 
+Family = tuple[str, ...]  # a variable's parents, then the variable
+
 _SWEEPS = 3
 
 
@@ -16,26 +18,42 @@ def impute(data: Dataset, graph: Graph, seed: int) -> Dataset:
     With no arcs, each comes from its own column's frequencies, which can invent no dependence.
     """
     random = np.random.default_rng(seed)
-    families = [(*sorted(graph.parents(name)), name) for name in data.variables]
-    logs = {}
-    for family in families:
-        counts = data.counts(family) + 0.5
-        logs[family] = np.log(counts / counts.sum(axis=-1, keepdims=True))
-
-    filled = data.with_codes(data.codes.copy())
     blanks = {name: np.flatnonzero(data.column(name) == BLANK) for name in data.variables}
     blanks = {name: rows for name, rows in blanks.items() if len(rows)}
+
+    filled = data.with_codes(data.codes.copy())
     for name, rows in blanks.items():
-        frequencies = np.log(data.counts([name]) + 0.5)
-        filled.column(name)[rows] = _draw(np.tile(frequencies, (len(rows), 1)), random)
-    for _ in range(_SWEEPS if graph.arcs else 0):
+        log_frequencies = np.log(data.counts([name]) + 0.5)
+        filled.column(name)[rows] = _draw(np.tile(log_frequencies, (len(rows), 1)), random)
+    if not graph.arcs:
+        return filled
+
+    log_tables = _log_tables(data, graph)
+    for _ in range(_SWEEPS):  # of Gibbs sampling
         for name, rows in blanks.items():
-            belief = np.zeros((len(rows), data.sizes[name]))
-            for family in (family for family in families if name in family):
-                others = tuple(filled.column(other)[rows] for other in family if other != name)
-                belief += np.moveaxis(logs[family], family.index(name), -1)[others]
-            filled.column(name)[rows] = _draw(belief, random)
+            filled.column(name)[rows] = _draw(_log_beliefs(filled, log_tables, name, rows), random)
     return filled
+
+
+def _log_tables(data: Dataset, graph: Graph) -> dict[Family, Floats]:
+    tables = {}
+    for name in data.variables:
+        family = (*sorted(graph.parents(name)), name)
+        counts = data.counts(family) + 0.5
+        tables[family] = np.log(counts / counts.sum(axis=-1, keepdims=True))
+    return tables
+
+
+def _log_beliefs(
+    filled: Dataset, log_tables: dict[Family, Floats], name: str, rows: Integers
+) -> Floats:
+    """For each of these rows, how well each state of a variable fits the rest of the row."""
+    beliefs = np.zeros((len(rows), filled.sizes[name]))
+    for family, table in log_tables.items():
+        if name in family:
+            others = tuple(filled.column(other)[rows] for other in family if other != name)
+            beliefs += np.moveaxis(table, family.index(name), -1)[others]
+    return beliefs
 
 
 def _draw(logs: Floats, random: np.random.Generator) -> Integers:

@@ -3,6 +3,8 @@
 An order stands for a graph: each variable takes its best parents from those before it (Teyssier and
 Koller 2005). One variable at a time moves to its best place, until none gains by moving. Then a
 part of the order is shuffled and the climb starts again; the result is kept if it is better.
+
+Variables are known by their positions in the data, and sets of them are bit masks.
 """
 
 import heapq
@@ -16,10 +18,12 @@ from bayeslab.structure.score.scores import ParentChooser, Score, members
 
 # A variable's first shortlist of parents holds those that tell most on their own: the best few in any
 # case, since some parents matter only together, and up to the larger number if they raise the score.
-_SHORTLIST = (12, 40)
+_SHORTEST_SHORTLIST = 12
+_LONGEST_SHORTLIST = 40
+_MOST_ADDED_TO_SHORTLIST = 4  # at a time, later on
 _SHAKES_PER_VARIABLE = 4
 _MAX_SHAKES = 1000
-_GAIN = 1e-4
+_GAIN = 1e-4  # a smaller difference of scores is a tie
 
 
 class Improvement(NamedTuple):
@@ -38,32 +42,16 @@ class OrderSearch:
         likely: Collection[Pair] | None = None,
     ) -> None:
         """``start`` has each required parent before its child. ``likely`` edges are the first shortlist."""
-        self._score, self._random = score, random.Random(seed)
+        self._score = score
+        self._random = random.Random(seed)
         names = score.names
-        position = {name: i for i, name in enumerate(names)}
-        self._order = [position[name] for name in start]
-        self._allowed = [
-            sum(
-                1 << i
-                for i, parent in enumerate(names)
-                if parent != child and knowledge.allows(parent, child)
-            )
-            for child in names
-        ]
-        required = [0] * len(names)
-        for parent, child in knowledge.required:
-            if parent in position and child in position:
-                required[position[child]] |= 1 << position[parent]
-        shortlists = [
-            self._most_telling(i, required[i], -1, *_SHORTLIST)
-            if likely is None
-            else sum(1 << j for j in members(self._allowed[i]) if pair(name, names[j]) in likely)
-            for i, name in enumerate(names)
-        ]
-        self._choosers = [
-            ParentChooser(score, i, own, required[i]) for i, own in enumerate(shortlists)
-        ]
-        self._relate()
+        self._order = [names.index(name) for name in start]
+        self._allowed = [_allowed_parents(child, names, knowledge) for child in names]
+        self._choosers = []
+        for child, required in enumerate(_required_parents(names, knowledge)):
+            shortlist = self._first_shortlist(child, required, likely)
+            self._choosers.append(ParentChooser(score, child, shortlist, required))
+        self._related = self._find_related()
 
     def improvements(self, shake: bool = True) -> Iterator[Improvement | None]:
         """The first graph and each better one, with None in between as a sign of life."""
@@ -75,7 +63,7 @@ class OrderSearch:
         for _ in range(min(_MAX_SHAKES, _SHAKES_PER_VARIABLE * len(self._order))):
             before = self._order.copy()
             for _ in self._climb(self._shake()):
-                pass
+                pass  # only where the climb ends is of interest
             total = self._total()
             if total < best - _GAIN:
                 self._order = before
@@ -100,86 +88,129 @@ class OrderSearch:
         while pending:
             variable = pending.pop(0)
             if self._move(variable):
-                before, parents = parents, self._parents()
+                before = parents
+                parents = self._parents()
                 changed = 0
                 for child, (old, new) in enumerate(zip(before, parents, strict=True)):
-                    changed |= (old | new | 1 << child) if old != new else 0
+                    if old != new:
+                        changed |= old | new | (1 << child)
                 pending += [i for i in members(changed) if i not in pending]
                 yield variable
 
     def _move(self, variable: int) -> bool:
         """Put a variable in its best place. Only passing a related one can change the score."""
-        own, bit, related = self._choosers[variable], 1 << variable, self._related[variable]
+        chooser = self._choosers[variable]
+        related = self._related[variable]
+        variable_bit = 1 << variable
         rest = [other for other in self._order if other != variable]
-        here = self._order.index(variable)
-        earlier, others_gain = 0, 0.0
-        now = best = own.best(0)[0] if not own.required else float("-inf")
-        places = [0]
+        present_place = self._order.index(variable)
+
+        # Slide it from the front to the back. Scores leave out what is the same in every place.
+        best_score = float("-inf") if chooser.required else chooser.best(0)[0]
+        best_places = [0]
+        present_score = best_score
+        others_gain = 0.0
+        earlier = 0
         for place, other in enumerate(rest, 1):
-            if related >> other & 1:
-                chooser = self._choosers[other]
-                if chooser.required & bit:
-                    break
-                others_gain += chooser.best(earlier)[0] - chooser.best(earlier | bit)[0]
-                if not own.required & ~(earlier | 1 << other):
-                    total = others_gain + own.best(earlier | 1 << other)[0]
-                    now = total if place <= here else now
-                    if total > best + _GAIN:
-                        best, places = total, [place]
-                    elif total > best - _GAIN:
-                        places.append(place)
-            earlier |= 1 << other
-        if best <= now + _GAIN:
+            earlier_than_other = earlier
+            other_bit = 1 << other
+            earlier |= other_bit
+            if not related & other_bit:
+                continue
+            other_chooser = self._choosers[other]
+            if other_chooser.required & variable_bit:  # it may not pass a required child
+                break
+            without_variable = other_chooser.best(earlier_than_other)[0]
+            with_variable = other_chooser.best(earlier_than_other | variable_bit)[0]
+            others_gain += without_variable - with_variable
+            if chooser.required & ~earlier:  # a required parent is still to come
+                continue
+            score = others_gain + chooser.best(earlier)[0]
+            if place <= present_place:
+                present_score = score
+            if score > best_score + _GAIN:
+                best_score = score
+                best_places = [place]
+            elif score > best_score - _GAIN:
+                best_places.append(place)
+
+        if best_score <= present_score + _GAIN:
             return False
-        rest.insert(self._random.choice(places), variable)
+        rest.insert(self._random.choice(best_places), variable)
         self._order = rest
         return True
 
     def _shake(self) -> list[int]:
         """Shuffle a random connected part of the graph among its own places. Returns that part."""
-        parents = self._parents()
-        part = [self._random.choice(self._order)]
-        for _ in range(self._random.randint(4, 24)):
-            around = self._random.choice(part)
-            children = [i for i, own in enumerate(parents) if own >> around & 1]
-            if near := [i for i in (*members(parents[around]), *children) if i not in part]:
-                part.append(self._random.choice(near))
-        bound = 0
-        for i, chooser in enumerate(self._choosers):
-            bound |= chooser.required | 1 << i if chooser.required else 0
-        part = [i for i in part if not bound >> i & 1]
+        constrained = 0  # the ends of required arcs keep their places
+        for child, chooser in enumerate(self._choosers):
+            if chooser.required:
+                constrained |= chooser.required | (1 << child)
+        part = [i for i in self._random_connected_part() if not constrained & (1 << i)]
         shuffled = dict(zip(part, self._random.sample(part, len(part)), strict=True))
         self._order = [shuffled.get(i, i) for i in self._order]
         return part
 
+    def _random_connected_part(self) -> list[int]:
+        parents = self._parents()
+        part = [self._random.choice(self._order)]
+        for _ in range(self._random.randint(4, 24)):
+            member = self._random.choice(part)
+            member_bit = 1 << member
+            children = [child for child, mask in enumerate(parents) if mask & member_bit]
+            outside = [i for i in (*members(parents[member]), *children) if i not in part]
+            if outside:
+                part.append(self._random.choice(outside))
+        return part
+
+    def _first_shortlist(self, child: int, required: int, likely: Collection[Pair] | None) -> int:
+        allowed = self._allowed[child]
+        if likely is None:
+            return self._most_telling(
+                child, required, allowed, least=_SHORTEST_SHORTLIST, most=_LONGEST_SHORTLIST
+            )
+        names = self._score.names
+        return sum(1 << i for i in members(allowed) if pair(names[child], names[i]) in likely)
+
     def _widen(self) -> set[int]:
+        """Shortlist more parents where they would help. Returns the variables concerned."""
         widened = set()
-        for i, parents in enumerate(self._parents()):
-            chooser = self._choosers[i]
-            if new := self._most_telling(i, parents, ~chooser.candidates, 0, 4):
-                self._choosers[i] = ParentChooser(
-                    self._score, i, chooser.candidates | new, chooser.required
+        for child, parents in enumerate(self._parents()):
+            chooser = self._choosers[child]
+            unlisted = self._allowed[child] & ~chooser.candidates
+            new = self._most_telling(
+                child, parents, unlisted, least=0, most=_MOST_ADDED_TO_SHORTLIST
+            )
+            if new:
+                self._choosers[child] = ParentChooser(
+                    self._score, child, chooser.candidates | new, chooser.required
                 )
-                widened |= {i, *members(new)}
-        self._relate()
+                widened |= {child, *members(new)}
+        self._related = self._find_related()
         return widened
 
     def _most_telling(self, child: int, parents: int, among: int, least: int, most: int) -> int:
+        """The best further parents: ``least`` in any case, and up to ``most`` that raise the score."""
         now = self._score.of(child, parents)
-        best = heapq.nlargest(
-            most, self._score.with_one_more(child, parents, self._allowed[child] & among)
-        )
-        helpful = sum(score > now + _GAIN for score, _ in best)
-        return sum(grown ^ parents for _, grown in best[: max(least, helpful)])
+        best = heapq.nlargest(most, self._score.with_one_more(child, parents, among))
+        n_helpful = sum(score > now + _GAIN for score, _ in best)
+        chosen = 0
+        for _, enlarged in best[: max(least, n_helpful)]:
+            chosen |= enlarged & ~parents
+        return chosen
 
-    def _relate(self) -> None:
-        self._related = [chooser.candidates for chooser in self._choosers]
+    def _find_related(self) -> list[int]:
+        """For each variable, those on its shortlist and those that have it on theirs."""
+        related = [chooser.candidates for chooser in self._choosers]
         for child, chooser in enumerate(self._choosers):
             for parent in members(chooser.candidates):
-                self._related[parent] |= 1 << child
+                related[parent] |= 1 << child
+        return related
 
     def _choices(self) -> list[tuple[float, int]]:
-        choices, earlier = [(0.0, 0)] * len(self._order), 0
+        """Each variable's score and parents in the present order."""
+        choices = [(0.0, 0)] * len(self._order)
+        earlier = 0
         for variable in self._order:
             choices[variable] = self._choosers[variable].best(earlier)
             earlier |= 1 << variable
@@ -193,5 +224,25 @@ class OrderSearch:
 
     def _current(self, moved: str | None) -> Improvement:
         names = self._score.names
-        arcs = {(names[p], names[i]) for i, own in enumerate(self._parents()) for p in members(own)}
+        arcs = {
+            (names[parent], names[child])
+            for child, parents in enumerate(self._parents())
+            for parent in members(parents)
+        }
         return Improvement(moved, arcs, self._total())
+
+
+def _allowed_parents(child: str, names: Sequence[str], knowledge: Knowledge) -> int:
+    allowed = 0
+    for i, parent in enumerate(names):
+        if parent != child and knowledge.allows(parent, child):
+            allowed |= 1 << i
+    return allowed
+
+
+def _required_parents(names: Sequence[str], knowledge: Knowledge) -> list[int]:
+    required = [0] * len(names)
+    for parent, child in knowledge.required:
+        if parent in names and child in names:
+            required[names.index(child)] |= 1 << names.index(parent)
+    return required
