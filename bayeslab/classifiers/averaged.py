@@ -9,42 +9,86 @@ from joblib import Parallel, delayed
 
 from bayeslab.classifiers.base import Classifier
 from bayeslab.classifiers.committee import Committee
-from bayeslab.classifiers.growing import Growth
+from bayeslab.classifiers.greedy_arcs import GreedyArcSearch
 from bayeslab.classifiers.inputs import Training
-from bayeslab.data.binning import Binning, Bins, binned, cuts_at, mdl_cuts
+from bayeslab.data.binning import Binning, Bins, Cuts, binned, cuts_at, mdl_cuts
 from bayeslab.data.columns import Codes, encode
 from bayeslab.data.dataset import Dataset
 from bayeslab.errors import whole_number
 from bayeslab.model.factor import Floats
 from bayeslab.model.network import Network
 from bayeslab.model.variable import Variable
-from bayeslab.options import DEFAULT_BINS
+from bayeslab.options import DEFAULT_BINS, DEFAULT_DECISION, DEFAULT_SEED, Decision
 from bayeslab.structure.kernels.statistics import N_LOG_N, g_squared
 from bayeslab.structure.score.scores import ScoreRule, members
 
-Coded = tuple[Variable, Codes]
+EncodedColumn = tuple[Variable, Codes]
 
 # Averaging cancels the members' noise, so each may be bolder than a lone network.
 _SCORE = ScoreRule(prior_size=5.0, is_sparse=False)
 _STRENGTH = 0.5
-_FEATURES = (16, 64)  # a member has a third of the features, within these bounds
-_SUPERVISED_CUTTINGS, _RANDOM_CUTTINGS = 4, 2
+# A member has a third of the features, within these bounds.
+_FEWEST_FEATURES = 16
+_MOST_FEATURES = 64
+# The ways to bin a column of numbers, of which each member draws one.
+_RANDOM_BINNINGS = 2
+_SUPERVISED_BINNINGS = 4
 _ROWS_FOR_CUTS = 20_000
 
 
 class AveragedBNC(Classifier):
-    """The mean posterior of ``n_networks`` MBCs, each with its own order, features and cut points.
+    """The mean posterior of many MBCs, each with its own order, features and cut points.
 
-    A column that ``bins`` names keeps its bins in all of them. ``n_jobs`` is joblib's.
+    Parameters
+    ----------
+    n_networks : int
+        The number of networks.
+    decision : {"joint", "marginal"}
+        With several targets, predict their most probable combination, or each one's most probable
+        state.
+    bins : int, {"quantile", "width", "mdl"}, mapping or Binning
+        How columns of numbers are cut. A column that it names keeps its bins in every network; for
+        the others, each network draws its cut points.
+    seed : int
+        The same seed gives the same networks, with any number of jobs.
+    n_jobs : int, optional
+        The number of networks to learn at once, as in joblib.
+
+    Attributes
+    ----------
+    classes_ : ndarray, or list of ndarray
+        The labels; with several targets, those of each.
+    targets_ : list of str
+        The names of the targets.
+    features_ : list of str
+        The columns that any of the networks uses.
+    networks_ : list of Network
+        The networks that are averaged.
+    n_parameters_ : int
+        The free parameters of them all.
+
+    Raises
+    ------
+    BayesLabError
+        From ``fit``, if a parameter is out of range or the table cannot be used.
+
+    Examples
+    --------
+    >>> import bayeslab as bl
+    >>> table = bl.load_sample("penguins").table()
+    >>> X, y = table.drop(columns=["species", "sex"]), table[["species", "sex"]]
+    >>> model = bl.AveragedBNC(n_networks=5).fit(X, y)
+    >>> model.predict(X.head(2)).tolist()
+    [['Adelie', 'male'], ['Adelie', 'female']]
     """
 
     def __init__(
         self,
         *,
         n_networks: int = 30,
-        decision: str = "joint",
+        decision: Decision = DEFAULT_DECISION,
         bins: Bins = DEFAULT_BINS,
-        seed: int = 0,
+        seed: int = DEFAULT_SEED,
         n_jobs: int | None = None,
     ) -> None:
         self.n_networks = n_networks
@@ -54,42 +98,71 @@ class AveragedBNC(Classifier):
         self.n_jobs = n_jobs
 
     def _learn(self, training: Training) -> list[Committee]:
-        data, features = training.data, training.features
-        random = np.random.default_rng(whole_number("seed", self.seed, least=0))
-        worth, size = _worth(training), int(np.clip(len(features) // 3, *_FEATURES))
-        cuttings: dict[str, list[Coded]] = {}
-
-        def draw(name: str) -> Coded:
-            if name not in cuttings:
-                is_free = data.variables[name].cuts and name not in Binning.of(self.bins).columns
-                others = _cuttings(training, name, random) if is_free else []
-                cuttings[name] = others or [(data.variables[name], data.column(name))]
-            return cuttings[name][random.integers(len(cuttings[name]))]
-
-        def columns() -> list[Coded]:
-            """The targets, then features drawn in proportion to their worth, both shuffled."""
-            chosen = np.argsort(random.exponential(size=len(worth)) / worth)[:size]
-            targets = random.permutation(sorted(training.targets)).tolist()
-            return [
-                *((data.variables[name], data.column(name)) for name in targets),
-                *(draw(features[i]) for i in random.permutation(chosen)),
-            ]
-
-        plans = [columns() for _ in range(whole_number("n_networks", self.n_networks, least=1))]
-        work = (delayed(_member)(own, training.targets, seed) for seed, own in enumerate(plans))
-        return [Committee(tuple(Parallel(self.n_jobs or None)(work)))]
+        seed = whole_number("seed", self.seed, least=0)
+        n_networks = whole_number("n_networks", self.n_networks, least=1)
+        sampler = _ColumnSampler(training, Binning.of(self.bins), seed)
+        # All columns are drawn here, in turn, so that the number of jobs cannot matter.
+        drawn = [sampler.draw() for _ in range(n_networks)]
+        tasks = (
+            delayed(_learn_member)(columns, training.targets, seed=number)
+            for number, columns in enumerate(drawn)
+        )
+        networks = Parallel(self.n_jobs or None)(tasks)
+        return [Committee(tuple(networks))]
 
 
-def _member(columns: list[Coded], targets: tuple[str, ...], seed: int) -> Network:
+class _ColumnSampler:
+    """Draws the columns of one member after another."""
+
+    def __init__(self, training: Training, binning: Binning, seed: int) -> None:
+        self._training = training
+        self._keeps_its_bins = set(binning.columns)
+        self._random = np.random.default_rng(seed)
+        self._relevance = _relevance(training)
+        a_third = len(training.features) // 3
+        self._n_features = min(max(a_third, _FEWEST_FEATURES), _MOST_FEATURES)
+        self._encodings: dict[str, list[EncodedColumn]] = {}
+
+    def draw(self) -> list[EncodedColumn]:
+        """The targets, then features drawn in proportion to their relevance, both shuffled."""
+        training = self._training
+        # The shortest of exponential waits, with the relevances as rates, are a weighted sample.
+        waits = self._random.exponential(size=len(self._relevance)) / self._relevance
+        chosen = np.argsort(waits)[: self._n_features]
+        targets = self._random.permutation(sorted(training.targets)).tolist()
+        features = [training.features[i] for i in self._random.permutation(chosen)]
+        columns = [self._as_given(name) for name in targets]
+        columns += [self._draw_encoding(name) for name in features]
+        return columns
+
+    def _draw_encoding(self, name: str) -> EncodedColumn:
+        if name not in self._encodings:
+            if self._training.data.variables[name].cuts and name not in self._keeps_its_bins:
+                self._encodings[name] = _varied_binnings(self._training, name, self._random)
+            else:
+                self._encodings[name] = [self._as_given(name)]
+        encodings = self._encodings[name]
+        return encodings[self._random.integers(len(encodings))]
+
+    def _as_given(self, name: str) -> EncodedColumn:
+        data = self._training.data
+        return data.variables[name], data.column(name)
+
+
+def _learn_member(columns: list[EncodedColumn], targets: tuple[str, ...], seed: int) -> Network:
     """Parents come from earlier in the order: first the targets that help, then features."""
     data = Dataset([variable for variable, _ in columns], np.array([codes for _, codes in columns]))
-    growth = Growth(data, targets, _SCORE, seed)
-    growth.add_arcs(range(len(columns)), lambda child: (1 << child) - 1 & growth.targets)
-    growth.add_arcs(members(growth.features), lambda child: (1 << child) - 1)
-    return growth.network(_STRENGTH)
+    search = GreedyArcSearch(data, targets, _SCORE, seed)
+
+    def earlier(child: int) -> int:
+        return (1 << child) - 1
+
+    search.add_arcs(range(len(columns)), lambda child: earlier(child) & search.targets)
+    search.add_arcs(members(search.features), earlier)
+    return search.network(_STRENGTH)
 
 
-def _worth(training: Training) -> Floats:
+def _relevance(training: Training) -> Floats:
     """How far each feature's strongest G-squared with a target exceeds what chance would give."""
     tests = np.array(
         [
@@ -97,20 +170,27 @@ def _worth(training: Training) -> Floats:
             for target in training.targets
         ]
     )
-    return (tests[..., 0] - tests[..., 1]).max(axis=0).clip(1)
+    statistics, degrees_of_freedom = tests[..., 0], tests[..., 1]
+    return (statistics - degrees_of_freedom).max(axis=0).clip(1)
 
 
-def _cuttings(training: Training, name: str, random: np.random.Generator) -> list[Coded]:
+def _varied_binnings(
+    training: Training, name: str, random: np.random.Generator
+) -> list[EncodedColumn]:
     """Supervised cuts on resampled rows, and cuts near the quantiles, for members to choose from."""
     column = training.table[name]
     values = column.to_numpy(float, na_value=np.nan)
     classes = [training.data.column(target).view(np.int8) for target in training.targets]
     found = []
-    for i in range(_SUPERVISED_CUTTINGS + _RANDOM_CUTTINGS):
+    for i in range(_RANDOM_BINNINGS + _SUPERVISED_BINNINGS):
         rows = random.integers(len(values), size=min(len(values), _ROWS_FOR_CUTS))
-        cuts = mdl_cuts(values[rows], [c[rows] for c in classes]) if i >= _RANDOM_CUTTINGS else ()
-        bins = random.integers(3, 7)
-        quantiles = (np.arange(1, bins) + random.uniform(-0.5, 0.5, bins - 1)) / bins
-        variable = binned(name, cuts or cuts_at(values, quantiles) or [0.0])
+        n_bins = random.integers(3, 7)
+        quantiles = (np.arange(1, n_bins) + random.uniform(-0.5, 0.5, n_bins - 1)) / n_bins
+        cuts: Cuts = ()
+        if i >= _RANDOM_BINNINGS:
+            cuts = mdl_cuts(values[rows], [codes[rows] for codes in classes])
+        if not cuts:
+            cuts = cuts_at(values, quantiles)
+        variable = binned(name, cuts or [0.0])
         found.append((variable, encode(variable, column)))
     return found

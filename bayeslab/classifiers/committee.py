@@ -46,44 +46,57 @@ class Committee:
 
     def answer(self, column: Columns, n_rows: int, jointly: bool) -> Answers:
         solvers = [RowSolver(network, self.targets, column, n_rows) for network in self.networks]
-        found = [solver.posteriors() for solver in solvers]
-        evidence = np.array([own.log_evidence for own in found])
-        for network, own in zip(self.networks, found, strict=True):
-            _fill_gaps(network, own, column)
-        _tell_of_gaps(evidence)
-        fits = np.nan_to_num(evidence, nan=0.0, neginf=-1e300) * (self.averages == "joint")
-        weights = softmax(fits, axis=0)
+        solutions = [solver.posteriors() for solver in solvers]
+        log_evidence = np.array([solution.log_evidence for solution in solutions])
+        for network, solution in zip(self.networks, solutions, strict=True):
+            _fill_unsolved_rows(network, solution, column)
+        _warn_of_unsolved_rows(log_evidence)
 
-        marginals = [
-            np.einsum("nr,nrs->rs", weights, np.array(own))
-            for own in zip(*(own.marginals for own in found), strict=True)
-        ]
-        best = np.column_stack([own.argmax(axis=1) for own in marginals]).astype(np.uint8)
+        weights = self._weights(log_evidence)
+        marginals = []
+        for i in range(len(self.targets)):
+            by_network = np.array([solution.marginals[i] for solution in solutions])
+            marginals.append(np.einsum("nr,nrs->rs", weights, by_network))  # network, row, state
+
+        best = np.column_stack([marginal.argmax(axis=1) for marginal in marginals]).astype(np.uint8)
         unproven = np.zeros(n_rows, bool)
-        if jointly and len(self.targets) > 1 and len(found) == 1:
-            best = found[0].best
-        elif jointly and len(self.targets) > 1:
-            # A state that holds over half of the probability is the best, whatever the others hold.
-            doubt = sum((1 - own.max(axis=1) for own in marginals), np.zeros(n_rows))
-            rows = np.flatnonzero((doubt > 0.5) & np.isfinite(evidence).all(axis=0))
-            favourites = np.stack([*(own.best[rows] for own in found), best[rows]], axis=1)
-            best[rows], unproven[rows] = self._vote(solvers, rows, weights[:, rows], favourites)
+        if not jointly or len(self.targets) == 1:
+            return Answers(marginals, best, unproven)
+        if len(solutions) == 1:
+            return Answers(marginals, solutions[0].best, unproven)
+
+        # A state that holds over half of the probability is the best, whatever the others hold.
+        doubt = np.zeros(n_rows)
+        for marginal in marginals:
+            doubt += 1 - marginal.max(axis=1)
+        is_solved = np.isfinite(log_evidence).all(axis=0)
+        rows = np.flatnonzero((doubt > 0.5) & is_solved)
+        members_best = [solution.best[rows] for solution in solutions]
+        favourites = np.stack([*members_best, best[rows]], axis=1)
+        best[rows], unproven[rows] = self._vote(solvers, rows, weights[:, rows], favourites)
         return Answers(marginals, best, unproven)
+
+    def _weights(self, log_evidence: Floats) -> Floats:
+        """Each network's say in each row."""
+        if self.averages == "joint":
+            return softmax(np.nan_to_num(log_evidence, nan=0.0, neginf=-1e300), axis=0)
+        return np.full(log_evidence.shape, 1 / len(self.networks))
 
     def _vote(
         self, solvers: list[RowSolver], rows: np.ndarray, weights: Floats, favourites: Codes
     ) -> tuple[Codes, NDArray[np.bool_]]:
         """The state that the average finds likeliest: of all, or if many, of the members' own best."""
         sizes = [self.networks[0].nodes[name].variable.size for name in self.targets]
-        is_exhaustive = math.prod(sizes) <= _FEW_COMBINATIONS
-        candidates = favourites
-        if is_exhaustive:
-            candidates = np.tile(np.array(list(np.ndindex(*sizes)), np.uint8), (len(rows), 1, 1))
-        is_new = np.ones(candidates.shape[:2], bool)
-        for i in range(1, 0 if is_exhaustive else candidates.shape[1]):
-            is_new[:, i] = (candidates[:, :i] != candidates[:, [i]]).any(axis=2).all(axis=1)
+        if math.prod(sizes) <= _FEW_COMBINATIONS:
+            combinations = np.array(list(np.ndindex(*sizes)), np.uint8)
+            candidates = np.tile(combinations, (len(rows), 1, 1))
+            is_new = np.ones(candidates.shape[:2], bool)
+        else:
+            candidates = favourites
+            is_new = _first_occurrences(favourites)
 
-        average, rival = np.zeros(is_new.shape), np.zeros(len(rows))
+        average = np.zeros(is_new.shape)
+        rival = np.zeros(len(rows))
         for solver, weight in zip(solvers, weights, strict=True):
             chances = solver.chances(rows, candidates) * is_new
             average += weight[:, None] * chances
@@ -93,27 +106,44 @@ class Committee:
         return winners, rival > average.max(axis=1) + 1e-9
 
 
-def _fill_gaps(network: Network, found: RowPosteriors, column: Columns) -> None:
+def _first_occurrences(candidates: Codes) -> NDArray[np.bool_]:
+    """For each row and candidate, whether it differs from all the row's earlier candidates."""
+    is_new = np.ones(candidates.shape[:2], bool)
+    for i in range(1, candidates.shape[1]):
+        differs = (candidates[:, :i] != candidates[:, [i]]).any(axis=2)
+        is_new[:, i] = differs.all(axis=1)
+    return is_new
+
+
+def _fill_unsolved_rows(network: Network, solution: RowPosteriors, column: Columns) -> None:
     """A row that is too large to solve is sampled. An impossible one gets the priors."""
-    features = [
-        node.variable for node in network.nodes.values() if node.name not in network.targets
-    ]
-    for row in np.flatnonzero(~np.isfinite(found.log_evidence)):
-        is_large = np.isnan(found.log_evidence[row])
-        codes = {feature: column(feature)[row] for feature in features if is_large}
-        given = {f.name: f.states[code] for f, code in codes.items() if code != BLANK}
-        method = "adaptive" if is_large else "exact"
-        answers = estimates(network, network.targets, given, method=method, n_samples=_SAMPLES)
+    targets = network.targets
+    for row in np.flatnonzero(~np.isfinite(solution.log_evidence)):
+        if np.isnan(solution.log_evidence[row]):
+            given = _findings(network, column, int(row))
+            answers = estimates(network, targets, given, method="adaptive", n_samples=_SAMPLES)
+        else:
+            answers = estimates(network, targets, method="exact")
         for i, answer in enumerate(answers.values()):
-            found.marginals[i][row] = answer.posterior
-            found.best[row, i] = answer.posterior.argmax()
+            solution.marginals[i][row] = answer.posterior
+            solution.best[row, i] = answer.posterior.argmax()
 
 
-def _tell_of_gaps(evidence: Floats) -> None:
-    if sampled := np.isnan(evidence).any(axis=0).sum():
+def _findings(network: Network, column: Columns, row: int) -> dict[str, str]:
+    findings = {}
+    for name, node in network.nodes.items():
+        if name not in network.targets:
+            code = column(node.variable)[row]
+            if code != BLANK:
+                findings[name] = node.variable.states[code]
+    return findings
+
+
+def _warn_of_unsolved_rows(log_evidence: Floats) -> None:
+    if sampled := np.isnan(log_evidence).any(axis=0).sum():
         warn(
             f"{sampled:,} rows leave too much open for an exact answer. Their probabilities were "
             "sampled, and each target was given its own best state."
         )
-    if impossible := np.isneginf(evidence).all(axis=0).sum():
+    if impossible := np.isneginf(log_evidence).all(axis=0).sum():
         warn(f"{impossible:,} rows have probability zero in this model, and were given the priors.")

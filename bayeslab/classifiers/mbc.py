@@ -1,18 +1,20 @@
 """The classic multi-dimensional classifier (van der Gaag and de Waal 2006)."""
 
 from collections.abc import Callable
+from typing import Literal
 
 from bayeslab.classifiers.base import Classifier
 from bayeslab.classifiers.committee import Committee
-from bayeslab.classifiers.growing import Growth
+from bayeslab.classifiers.greedy_arcs import GreedyArcSearch
 from bayeslab.classifiers.inputs import Training
 from bayeslab.data.binning import Bins
 from bayeslab.errors import choose, whole_number
 from bayeslab.model.network import Network
-from bayeslab.options import DEFAULT_BINS
+from bayeslab.options import DEFAULT_BINS, DEFAULT_DECISION, DEFAULT_SEED, Decision
 from bayeslab.structure.score.scores import SCORES, members
 
-Shape = Callable[[list[int], int, int], bool]  # given each node's parents, may this arc be added?
+GraphShape = Literal["empty", "tree", "polytree", "dag"]
+ArcRule = Callable[[list[int], int, int], bool]  # given each node's parents, may this arc be added?
 
 
 class MBC(Classifier):
@@ -25,11 +27,11 @@ class MBC(Classifier):
     def __init__(
         self,
         *,
-        class_graph: str = "dag",
-        feature_graph: str = "tree",
-        decision: str = "joint",
+        class_graph: GraphShape = "dag",
+        feature_graph: GraphShape = "tree",
+        decision: Decision = DEFAULT_DECISION,
         bins: Bins = DEFAULT_BINS,
-        seed: int = 0,
+        seed: int = DEFAULT_SEED,
     ) -> None:
         self.class_graph = class_graph
         self.feature_graph = feature_graph
@@ -42,53 +44,60 @@ class MBC(Classifier):
         return self.networks_[0]
 
     def _learn(self, training: Training) -> list[Committee]:
-        shapes = [choose("shape", name, _SHAPES) for name in (self.class_graph, self.feature_graph)]
-        growth = Growth(
-            training.data, training.targets, SCORES["bdeu"], whole_number("seed", self.seed, 0)
-        )
-        _join(growth, growth.targets, shapes[0])
-        growth.add_arcs(members(growth.features), lambda _: growth.targets)
-        _join(growth, growth.features, shapes[1])
-        return [Committee((growth.network(),))]
+        class_rule = choose("shape", self.class_graph, _ARC_RULES)
+        feature_rule = choose("shape", self.feature_graph, _ARC_RULES)
+        seed = whole_number("seed", self.seed, least=0)
+        search = GreedyArcSearch(training.data, training.targets, SCORES["bdeu"], seed)
+        if class_rule:
+            _add_arcs_within(search, search.targets, class_rule)
+        search.add_arcs(members(search.features), lambda _: search.targets)  # the bridge
+        if feature_rule:
+            _add_arcs_within(search, search.features, feature_rule)
+        return [Committee((search.network(),))]
 
 
-def _join(growth: Growth, part: int, shape: Shape | None) -> None:
+def _add_arcs_within(search: GreedyArcSearch, part: int, rule: ArcRule) -> None:
+    def others_in_part(child: int) -> int:
+        return part & ~(1 << child)
+
     def allows(parent: int, child: int) -> bool:
-        return shape is not None and shape([own & part for own in growth.parents], parent, child)
+        parents_in_part = [parents & part for parents in search.parents]
+        return rule(parents_in_part, parent, child)
 
-    if shape:
-        growth.add_arcs(members(part), lambda child: part & ~(1 << child), allows)
-
-
-def _dag(parents: list[int], parent: int, child: int) -> bool:
-    return not _reach(parents, parent) >> child & 1
+    search.add_arcs(members(part), others_in_part, allows)
 
 
-def _polytree(parents: list[int], parent: int, child: int) -> bool:
+def _stays_dag(parents: list[int], parent: int, child: int) -> bool:
+    return not _reaches(parents, parent, child)
+
+
+def _stays_polytree(parents: list[int], parent: int, child: int) -> bool:
     neighbours = parents.copy()
-    for node, own in enumerate(parents):
-        for other in members(own):
+    for node in range(len(parents)):
+        for other in members(parents[node]):
             neighbours[other] |= 1 << node
-    return _dag(neighbours, parent, child)
+    return not _reaches(neighbours, parent, child)
 
 
-def _tree(parents: list[int], parent: int, child: int) -> bool:
-    return not parents[child] and _dag(parents, parent, child)
+def _stays_tree(parents: list[int], parent: int, child: int) -> bool:
+    return not parents[child] and _stays_dag(parents, parent, child)
 
 
-def _reach(links: list[int], start: int) -> int:
-    reached = fresh = 1 << start
-    while fresh:
+def _reaches(links: list[int], start: int, goal: int) -> bool:
+    """Whether a path leads from start to goal. ``links`` has a mask of each node's next ones."""
+    reached = 1 << start
+    frontier = reached
+    while frontier:
         before = reached
-        for node in members(fresh):
+        for node in members(frontier):
             reached |= links[node]
-        fresh = reached & ~before
-    return reached
+        frontier = reached & ~before
+    return bool(reached & (1 << goal))
 
 
-_SHAPES: dict[str, Shape | None] = {
+_ARC_RULES: dict[str, ArcRule | None] = {
     "empty": None,
-    "tree": _tree,
-    "polytree": _polytree,
-    "dag": _dag,
+    "tree": _stays_tree,
+    "polytree": _stays_polytree,
+    "dag": _stays_dag,
 }

@@ -11,7 +11,41 @@ from bayeslab.options import DEFAULT_BINS
 class NaiveBayes(Classifier):
     """For each target, a network in which it is the only parent of every feature.
 
-    ``alpha`` is added to every count, those of the class prior too.
+    Parameters
+    ----------
+    alpha : float
+        Added to every count, those of the class prior too. 1 is Laplace's correction.
+    bins : int, {"quantile", "width", "mdl"}, mapping or Binning
+        How columns of numbers are cut: a number of bins, a method, or a rule for each column.
+
+    Attributes
+    ----------
+    classes_ : ndarray, or list of ndarray
+        The labels; with several targets, those of each.
+    targets_ : list of str
+        The names of the targets.
+    features_ : list of str
+        The columns that the networks use.
+    networks_ : list of Network
+        One for each target.
+    n_parameters_ : int
+        The free parameters of them all.
+
+    Raises
+    ------
+    BayesLabError
+        From ``fit``, if a parameter is out of range or the table cannot be used.
+
+    Examples
+    --------
+    >>> import bayeslab as bl
+    >>> table = bl.load_sample("penguins").table()
+    >>> X, y = table.drop(columns="species"), table["species"]
+    >>> model = bl.NaiveBayes().fit(X, y)
+    >>> model.predict(X.head(2)).tolist()
+    ['Adelie', 'Adelie']
+    >>> model.predict_proba(X.head(2)).shape
+    (2, 3)
     """
 
     def __init__(self, *, alpha: float = 1.0, bins: Bins = DEFAULT_BINS) -> None:

@@ -15,29 +15,27 @@ def naive_from_data(
     data: Dataset, target: str, features: Iterable[str], alpha: float = 1.0
 ) -> Network:
     """Laplace's correction adds ``alpha`` to every count, those of the class prior too."""
-    parents = {name: [target] * (name != target) for name in (target, *features)}
+    parents = {name: [] if name == target else [target] for name in (target, *features)}
     return Network(fit_nodes(data, parents, "laplace", alpha), targets=[target])
 
 
 def naive_from_network(network: Network, target: str, features: Iterable[str]) -> Network:
     """What naive Bayes would learn from endless rows of the network: its exact marginals."""
-    nothing = Evidence(network)
-    nodes = [Node(network.node(target).variable, (), elimination.posterior(nothing, [target]))]
+    no_evidence = Evidence(network)
+    nodes = [Node(network.node(target).variable, (), elimination.posterior(no_evidence, [target]))]
     for name in sorted(set(features) - {target}):
-        joint = elimination.posterior(nothing, [target, name])
+        joint = elimination.posterior(no_evidence, [target, name])
         joint[joint.sum(axis=1) == 0] = 1  # any row will do for a state that never occurs
-        nodes.append(
-            Node(network.nodes[name].variable, (target,), joint / joint.sum(axis=1, keepdims=True))
-        )
+        table = joint / joint.sum(axis=1, keepdims=True)
+        nodes.append(Node(network.nodes[name].variable, (target,), table))
     return Network(nodes, targets=[target])
 
 
 def naive_bayes_for(evidence: Evidence, target: str, data: Dataset | None) -> Evidence:
     """The same evidence, on naive Bayes fitted to the data if there is any, else to the network."""
     if data is None:
-        return replace(
-            evidence, network=naive_from_network(evidence.network, target, evidence.observed)
-        )
+        naive = naive_from_network(evidence.network, target, evidence.observed)
+        return replace(evidence, network=naive)
     for name in data.require([target, *evidence.observed], "variable"):
         if data.variables[name] != evidence.network.nodes[name].variable:
             raise BayesLabError(

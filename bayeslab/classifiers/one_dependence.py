@@ -4,7 +4,7 @@ Each learns a model for each target, adds ``alpha`` to every count, and of a wid
 ``max_features`` that tell most about that target.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import networkx as nx
 import numpy as np
@@ -23,6 +23,8 @@ from bayeslab.model.network import Network
 from bayeslab.options import DEFAULT_BINS
 from bayeslab.parameters import fit_nodes
 from bayeslab.structure.kernels.statistics import N_LOG_N, g_squared
+
+ExtraParents = dict[str, str | None]  # each feature's parent beside the target, if it has one
 
 _ROWS_HELD_OUT = 2000
 _MOST_CANDIDATES = 30
@@ -50,23 +52,20 @@ class SPODE(Classifier):
 
     @property
     def super_parents_(self) -> dict[str, str | None]:
-        return {
-            net.targets[0]: next(
-                (n for n in net.nodes if net.nodes[n].parents == net.targets), None
-            )
-            for net in self.networks_
-        }
+        return {network.targets[0]: _super_parent_in(network) for network in self.networks_}
 
     def _learn(self, training: Training) -> list[Committee]:
-        data, committees = training.data, []
+        data = training.data
         named = data.select(training.features).require(self.super_parent, "super-parent")
+        committees = []
         for target in training.targets:
             features = _most_telling(training, target, self.max_features)
-            scores = {
-                name: len(named) or _held_out_fit(data, target, name, features, self.alpha)
-                for name in named or features[:_MOST_CANDIDATES]
-            }
-            parents = _star(max(scores, key=scores.__getitem__), features) if scores else {}
+            if named:
+                parents = _star(named[0], features)
+            elif features:
+                parents = _star(_best_super_parent(data, target, features, self.alpha), features)
+            else:
+                parents = {}
             committees.append(Committee((_network(data, target, parents, self.alpha),)))
         return committees
 
@@ -104,25 +103,42 @@ class TAN(Classifier):
         self.bins = bins
 
     def _learn(self, training: Training) -> list[Committee]:
-        data, committees = training.data, []
+        committees = []
         for target in training.targets:
             features = _most_telling(training, target, self.max_features)
-            parents: dict[str, str | None] = dict.fromkeys(features)
-            if len(features) > 1:
-                ties = np.array([_information(data, x, features, [target]) for x in features])
-                tree = nx.from_scipy_sparse_array(minimum_spanning_tree(ties.max() + 1 - ties))
-                parents |= {features[child]: features[p] for p, child in nx.bfs_edges(tree, 0)}
-            committees.append(Committee((_network(data, target, parents, self.alpha),)))
+            parents = _tree(training.data, target, features)
+            committees.append(Committee((_network(training.data, target, parents, self.alpha),)))
         return committees
 
 
-def _star(super_parent: str, features: Sequence[str]) -> dict[str, str | None]:
+def _star(super_parent: str, features: Sequence[str]) -> ExtraParents:
     return {**dict.fromkeys(features, super_parent), super_parent: None}
 
 
-def _network(data: Dataset, target: str, extra: Mapping[str, str | None], alpha: float) -> Network:
-    parents = {name: [target] if own is None else [target, own] for name, own in extra.items()}
-    return Network(fit_nodes(data, {target: [], **parents}, "laplace", alpha), targets=[target])
+def _tree(data: Dataset, target: str, features: Sequence[str]) -> ExtraParents:
+    """The spanning tree of greatest information, directed away from the first feature."""
+    parents: ExtraParents = dict.fromkeys(features)
+    if len(features) > 1:
+        information = np.array([_information(data, name, features, [target]) for name in features])
+        # SciPy finds the shortest tree, and takes a length of zero for no edge.
+        lengths = information.max() + 1 - information
+        tree = nx.from_scipy_sparse_array(minimum_spanning_tree(lengths))
+        for parent, child in nx.bfs_edges(tree, 0):
+            parents[features[child]] = features[parent]
+    return parents
+
+
+def _super_parent_in(network: Network) -> str | None:
+    """The feature whose only parent is the target."""
+    features = (name for name, node in network.nodes.items() if node.parents == network.targets)
+    return next(features, None)
+
+
+def _network(data: Dataset, target: str, extra_parents: ExtraParents, alpha: float) -> Network:
+    parents: dict[str, list[str]] = {target: []}
+    for name, extra in extra_parents.items():
+        parents[name] = [target] if extra is None else [target, extra]
+    return Network(fit_nodes(data, parents, "laplace", alpha), targets=[target])
 
 
 def _information(data: Dataset, name: str, others: Sequence[str], given: Sequence[str]) -> Floats:
@@ -137,6 +153,11 @@ def _most_telling(training: Training, target: str, most: int | None) -> list[str
     return ranked if most is None else ranked[: whole_number("max_features", most, least=1)]
 
 
+def _best_super_parent(data: Dataset, target: str, features: Sequence[str], alpha: float) -> str:
+    candidates = features[:_MOST_CANDIDATES]
+    return max(candidates, key=lambda name: _held_out_fit(data, target, name, features, alpha))
+
+
 def _held_out_fit(
     data: Dataset, target: str, parent: str, features: Sequence[str], alpha: float
 ) -> float:
@@ -146,17 +167,23 @@ def _held_out_fit(
     """
     labelled = np.flatnonzero(data.column(target) != BLANK)
     rows = labelled[:: max(1, len(labelled) // _ROWS_HELD_OUT)]
-    is_own = data.column(target)[rows, None] == np.arange(data.sizes[target])
+    is_true_class = data.column(target)[rows, None] == np.arange(data.sizes[target])
+    row_itself = is_true_class.astype(int)  # what each row adds to the counts of each class
     alpha = max(alpha, 1e-9)
 
-    def held_out(family: Sequence[str]) -> Floats:
-        counts, codes = data.counts([*family, target]), [data.column(n)[rows] for n in family]
-        seen = np.all([own != BLANK for own in codes], axis=0)
-        cell, logs = tuple(own[seen] for own in codes), np.zeros(is_own.shape)
-        hits, totals = (c - is_own[seen] for c in (counts[cell], counts.sum(axis=-2)[cell[:-1]]))
-        logs[seen] = np.log((hits + alpha) / (totals + alpha * data.sizes[family[-1]]))
+    def log_likelihoods(family: Sequence[str]) -> Floats:
+        """For each row and class: of the last member's state, given the others'. 0 for a blank."""
+        counts = data.counts([*family, target])
+        columns = [data.column(name)[rows] for name in family]
+        is_complete = np.all([column != BLANK for column in columns], axis=0)
+        states = tuple(column[is_complete] for column in columns)
+        hits = counts[states] - row_itself[is_complete]
+        totals = counts.sum(axis=-2)[states[:-1]] - row_itself[is_complete]
+        logs = np.zeros(row_itself.shape)
+        logs[is_complete] = np.log((hits + alpha) / (totals + alpha * data.sizes[family[-1]]))
         return logs
 
-    joint = np.log(data.counts([target]) - is_own + alpha) + held_out([parent])
-    joint += sum(held_out([parent, name]) for name in features if name != parent)
-    return float(joint[is_own].sum() - logsumexp(joint, axis=1).sum())
+    log_prior = np.log(data.counts([target]) - row_itself + alpha)
+    log_joint = log_prior + log_likelihoods([parent])
+    log_joint += sum(log_likelihoods([parent, name]) for name in features if name != parent)
+    return float(log_joint[is_true_class].sum() - logsumexp(log_joint, axis=1).sum())

@@ -27,12 +27,41 @@ VERSION = 1
 def save_model(
     model: Classifier, path: str | os.PathLike[str], *, reading: Mapping[str, Any] | None = None
 ) -> None:
-    """Write a fitted classifier, whole or not at all. A name that ends in .gz is compressed.
+    """Write a fitted classifier as JSON, whole or not at all. ``load_model`` reads it back.
 
-    ``reading`` has the options that its table was read with. The missing marks and merges among them
-    are kept, for ``bayeslab predict`` to apply to new rows.
+    Parameters
+    ----------
+    model : Classifier
+        One of bayeslab's classifiers, fitted.
+    path : str or path
+        The file to write. A name that ends in .gz is compressed.
+    reading : mapping, optional
+        The options that its table was read with, as given to ``read_table``. The missing marks and
+        merges among them are kept, for ``bayeslab predict`` to apply to new rows.
+
+    Returns
+    -------
+    None
+
+    Raises
+    ------
+    BayesLabError
+        If the model is not fitted or not one of bayeslab's, or the file cannot be written.
+
+    Examples
+    --------
+    >>> import bayeslab as bl
+    >>> from tempfile import TemporaryDirectory
+    >>> table = bl.load_sample("penguins").table()
+    >>> model = bl.NaiveBayes().fit(table.drop(columns="species"), table["species"])
+    >>> with TemporaryDirectory() as folder:
+    ...     bl.save_model(model, f"{folder}/penguins.json")
+    ...     loaded = bl.load_model(f"{folder}/penguins.json")
+    >>> loaded.targets_
+    ['species']
     """
-    write_file(path, to_json(model, None if reading is None else ReadOptions.of(reading)))
+    options = None if reading is None else ReadOptions.of(reading)
+    write_file(path, to_json(model, options))
 
 
 def load_model(source: Source) -> Classifier:
@@ -56,16 +85,9 @@ def as_classifier(network: Network) -> Classifier:
 
 
 def to_json(model: Classifier, reading: ReadOptions | None = None) -> str:
-    kind = next((name for name, own in CLASSIFIERS.items() if isinstance(model, own)), None)
-    if kind is None:
-        raise BayesLabError(
-            f"A {type(model).__name__} is not one of bayeslab's classifiers. For a network, use "
-            "write_network."
-        )
-    committees = [
-        {"averages": own.averages, "networks": [native.to_document(n) for n in own.networks]}
-        for own in model._fitted()
-    ]
+    kind = _kind_of(model)
+    committees = [_committee_document(committee) for committee in model._fitted()]
+    classes = [{"type": labels.dtype.str, "labels": _plain(labels)} for labels in model._classes]
     return documents.dumps(
         {
             "format": FORMAT,
@@ -75,11 +97,31 @@ def to_json(model: Classifier, reading: ReadOptions | None = None) -> str:
             "columns": model._columns,
             "has_names": hasattr(model, "feature_names_in_"),
             "is_flat": model._is_flat,
-            "classes": [{"type": own.dtype.str, "labels": _plain(own)} for own in model._classes],
+            "classes": classes,
             "cleaning": reading.cleaning if reading else dict(model.cleaning_),
             "committees": committees,
         }
     )
+
+
+def _kind_of(model: Classifier) -> str:
+    for name, classifier_type in CLASSIFIERS.items():
+        if isinstance(model, classifier_type):
+            return name
+    raise BayesLabError(
+        f"A {type(model).__name__} is not one of bayeslab's classifiers. For a network, use "
+        "write_network."
+    )
+
+
+def _committee_document(committee: Committee) -> dict[str, Any]:
+    networks = [native.to_document(network) for network in committee.networks]
+    return {"averages": committee.averages, "networks": networks}
+
+
+def _committee_from(document: Any) -> Committee:
+    networks = tuple(native.from_document(network) for network in document["networks"])
+    return Committee(networks, document["averages"])
 
 
 def _from_document(document: Any) -> Classifier:
@@ -87,40 +129,47 @@ def _from_document(document: Any) -> Classifier:
         options = dict(document["options"])
         if isinstance(options["bins"], dict) and isinstance(options["bins"].get("binning"), dict):
             options["bins"] = Binning(**options["bins"]["binning"])
-        classes = [np.array(own["labels"], _label_type(own["type"])) for own in document["classes"]]
-        committees = [
-            Committee(tuple(map(native.from_document, own["networks"])), own["averages"])
-            for own in document["committees"]
+        classes = [
+            np.array(entry["labels"], _label_type(entry["type"])) for entry in document["classes"]
         ]
+        committees = [_committee_from(entry) for entry in document["committees"]]
         model = CLASSIFIERS[document["kind"]](**options)
         model.cleaning_ = ReadOptions.of(document["cleaning"]).cleaning
         return model._adopt(
             _checked(committees, classes),
             classes,
             list(documents.texts(document["columns"])),
-            bool(document["has_names"]),
-            bool(document["is_flat"]),
+            has_names=bool(document["has_names"]),
+            is_flat=bool(document["is_flat"]),
         )
 
 
 def _label_type(name: str) -> np.dtype[Any]:
+    """Truth values, numbers and dates keep their type. A name is such as "<i8": its kind is second."""
     return np.dtype(name if name[1] in "biufM" else object)
 
 
 def _checked(committees: list[Committee], classes: list[np.ndarray]) -> list[Committee]:
     """The compiled code trusts these sizes."""
-    shapes = [(own.networks[0].nodes[t].variable.size,) for own in committees for t in own.targets]
-    if not classes or shapes != [own.shape for own in classes]:
+    shapes = [
+        (committee.networks[0].nodes[target].variable.size,)
+        for committee in committees
+        for target in committee.targets
+    ]
+    if not classes or shapes != [labels.shape for labels in classes]:
         raise BayesLabError("The classes do not fit the networks. Save the model again.")
     for committee in committees:
-        first = [committee.networks[0].states[name] for name in committee.targets]
+        expected = _target_states(committee.networks[0])
         for network in committee.networks:
-            own = [network.states[name] for name in network.targets]
-            if (network.targets, own) != (committee.targets, first) or not own:
+            if not network.targets or _target_states(network) != expected:
                 raise BayesLabError("The networks differ in their targets. Save the model again.")
             if max(map(len, network.states.values())) >= BLANK:
                 raise BayesLabError(f"A variable has {BLANK} states or more. Merge some of them.")
     return committees
+
+
+def _target_states(network: Network) -> list[tuple[str, tuple[str, ...]]]:
+    return [(name, network.states[name]) for name in network.targets]
 
 
 def _plain(value: Any) -> Any:

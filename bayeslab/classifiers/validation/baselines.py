@@ -37,7 +37,8 @@ class PerTarget(BaseEstimator):
         )
         if self.features_:
             self._encoder.fit(self._usable(X))
-        rows, self._models = self._encoded(X), []
+        rows = self._encoded(X)
+        self._models = []
         for _, labels in y.items():
             known = labels.notna().to_numpy()
             model = clone(self.estimator) if labels.nunique() > 1 else DummyClassifier()
@@ -59,7 +60,9 @@ class PerTarget(BaseEstimator):
         return table.assign(**{name: table[name].map(str) for name in self._words})
 
     def _encoded(self, X: pd.DataFrame) -> Floats:
-        return self._encoder.transform(self._usable(X)) if self.features_ else np.zeros((len(X), 1))
+        if not self.features_:
+            return np.zeros((len(X), 1))  # scikit-learn wants at least one column
+        return self._encoder.transform(self._usable(X))
 
 
 BASELINES = {

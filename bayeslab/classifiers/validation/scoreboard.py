@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,7 @@ from sklearn.metrics import roc_auc_score, roc_curve
 from bayeslab.errors import choose
 from bayeslab.model.factor import Floats, Integers
 
+Metric = Literal["exact_match", "accuracy", "log_loss", "brier"]
 METRICS = {"exact_match": 1, "accuracy": 1, "log_loss": -1, "brier": -1}  # the way that is better
 _LEAST_PROBABILITY = 1e-6
 _LEVEL = 0.05
@@ -45,33 +46,30 @@ class Evaluation:
     @cached_property
     def by_target(self) -> pd.DataFrame:
         """``accuracy``, ``log_loss`` and ``brier`` for each model, fold and target."""
-        rows = {
-            (model, fold, target): {
-                name: own[trial.rows, i].mean()
-                for name, own in self._by_row[model].items()
-                if name != "exact_match"
-            }
-            for model, trials in self._trials.items()
-            for fold, trial in enumerate(trials)
-            for i, target in enumerate(self.truth)
-        }
+        rows = {}
+        for model, trials in self._trials.items():
+            by_row = self._by_row[model]
+            for fold, trial in enumerate(trials):
+                for i, target in enumerate(self.truth):
+                    rows[model, fold, target] = {
+                        metric: by_row[metric][trial.rows, i].mean()
+                        for metric in ("accuracy", "log_loss", "brier")
+                    }
         return pd.DataFrame.from_dict(rows, "index").rename_axis(["model", "fold", "target"])
 
     @cached_property
     def by_fold(self) -> pd.DataFrame:
         """Every figure for each model and fold."""
         table = self.by_target.groupby(["model", "fold"], sort=False).mean()
-        trials = [trial for own in self._trials.values() for trial in own]
-        right = [
-            self._by_row[model]["exact_match"][trial.rows].mean()
-            for model, own in self._trials.items()
-            for trial in own
+        trials = [(model, trial) for model in self.models for trial in self._trials[model]]
+        exact_match = [
+            self._by_row[model]["exact_match"][trial.rows].mean() for model, trial in trials
         ]
-        table.insert(0, "exact_match", right)
+        table.insert(0, "exact_match", exact_match)
         return table.assign(
-            features=[t.n_features for t in trials],
-            parameters=[t.n_parameters for t in trials],
-            seconds=[t.seconds for t in trials],
+            features=[trial.n_features for _, trial in trials],
+            parameters=[trial.n_parameters for _, trial in trials],
+            seconds=[trial.seconds for _, trial in trials],
         )
 
     @property
@@ -84,45 +82,31 @@ class Evaluation:
         """The standard deviation over the folds."""
         return self.by_fold.groupby("model", sort=False).std()
 
-    def ranking(self, metric: str = "exact_match") -> list[str]:
+    def ranking(self, metric: Metric = "exact_match") -> list[str]:
         merit = choose("metric", metric, METRICS) * self.scores[metric]
         return merit.sort_values(ascending=False, kind="stable").index.tolist()
 
-    def beats(self, model: str, other: str, metric: str = "exact_match") -> bool:
+    def beats(self, model: str, other: str, metric: Metric = "exact_match") -> bool:
         """Whether one is better beyond noise, by a paired t-test over the rows at the 5% level.
 
         Folds share training rows, so the variance is widened by Nadeau and Bengio's (2003) factor.
         """
-        way, n_folds = choose("metric", metric, METRICS), len(choose("model", model, self._trials))
-        ours, theirs = (
-            way * choose("model", m, self._by_row)[metric].mean(axis=1) for m in (model, other)
-        )
+        sign = choose("metric", metric, METRICS)
+        n_folds = len(choose("model", model, self._trials))
+        ours = sign * self._by_row[model][metric].mean(axis=1)
+        theirs = sign * choose("model", other, self._by_row)[metric].mean(axis=1)
         rivals = [theirs]
         if (other, metric) == ("majority", "exact_match"):
             # With even classes, a fold's commonest class is its held-out rows' rarest. So the
             # commonest of the whole table has to be beaten too.
-            rivals.append((self.truth == self.truth.mode().iloc[0]).all(axis=1).to_numpy(float))
+            commonest = self.truth.mode().iloc[0]
+            rivals.append((self.truth == commonest).all(axis=1).to_numpy(float))
         return all(_is_beyond_noise(ours - rival, n_folds) for rival in rivals)
 
     @cached_property
     def _by_row(self) -> dict[str, dict[str, Floats]]:
         """For each model and metric, an array of (rows, targets)."""
-        found = {}
-        for model, trials in self._trials.items():
-            right, loss, brier = np.zeros((3, *self._codes.shape))
-            for trial in trials:
-                right[trial.rows] = trial.predictions == self._codes[trial.rows]
-                for i, chances in enumerate(trial.probabilities):
-                    is_true = self._codes[trial.rows, i, None] == np.arange(chances.shape[1])
-                    loss[trial.rows, i] = -np.log(chances[is_true].clip(_LEAST_PROBABILITY))
-                    brier[trial.rows, i] = ((chances - is_true) ** 2).sum(axis=1)
-            found[model] = {
-                "exact_match": right.min(axis=1, keepdims=True),
-                "accuracy": right,
-                "log_loss": loss,
-                "brier": brier,
-            }
-        return found
+        return {model: _row_scores(trials, self._codes) for model, trials in self._trials.items()}
 
     def confusion(self, model: str, target: str) -> pd.DataFrame:
         """Held-out rows, counted by their true state (down) and the predicted one (across)."""
@@ -145,9 +129,8 @@ class Evaluation:
     def calibration(self, model: str, target: str, state: str) -> pd.DataFrame:
         """In each tenth of the scale: the mean probability ``said``, the share ``seen``, the ``rows``."""
         is_true, chances = self._one_state(model, target, state)
-        tenths = pd.DataFrame({"said": chances, "seen": is_true}).groupby(
-            (chances * 10 // 1).clip(0, 9)
-        )
+        tenth = np.floor(chances * 10).clip(0, 9)
+        tenths = pd.DataFrame({"said": chances, "seen": is_true}).groupby(tenth)
         return tenths.mean().assign(rows=tenths.size()).reset_index(drop=True)
 
     @cached_property
@@ -173,7 +156,23 @@ class Evaluation:
         return self.scores.round(3).to_string()
 
 
+def _row_scores(trials: Sequence[Trial], truth: Integers) -> dict[str, Floats]:
+    """Every row is held out once, so the trials together fill each metric's array."""
+    right = np.zeros(truth.shape)
+    log_loss = np.zeros(truth.shape)
+    brier = np.zeros(truth.shape)
+    for trial in trials:
+        right[trial.rows] = trial.predictions == truth[trial.rows]
+        for i, chances in enumerate(trial.probabilities):
+            is_true = truth[trial.rows, i, None] == np.arange(chances.shape[1])
+            log_loss[trial.rows, i] = -np.log(chances[is_true].clip(_LEAST_PROBABILITY))
+            brier[trial.rows, i] = ((chances - is_true) ** 2).sum(axis=1)
+    all_right = right.min(axis=1, keepdims=True)
+    return {"exact_match": all_right, "accuracy": right, "log_loss": log_loss, "brier": brier}
+
+
 def _is_beyond_noise(gains: Floats, n_folds: int) -> bool:
-    error = gains.std(ddof=1) * math.sqrt((1 + n_folds / (n_folds - 1)) / len(gains))
+    widening = 1 + n_folds / (n_folds - 1)
+    error = gains.std(ddof=1) * math.sqrt(widening / len(gains))
     p_value = 2 * stdtr(len(gains) - 1, -gains.mean() / max(error, 1e-12))
     return bool(p_value < _LEVEL and gains.mean() >= _LEAST_GAIN)
