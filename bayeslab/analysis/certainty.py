@@ -13,6 +13,7 @@ from bayeslab.inference.exact.junction_tree import junction_tree
 from bayeslab.model.factor import Floats
 from bayeslab.model.network import Network, Node
 from bayeslab.model.separation import tables_that_matter
+from bayeslab.options import DEFAULT_SEED
 
 _JEFFREYS = 0.5  # for each cell of a table that was fitted without a prior
 
@@ -34,34 +35,28 @@ def credible_intervals(
     likelihood: Likelihoods = None,
     do: Given = None,
     n_draws: int = 400,
-    seed: int = 0,
+    seed: int = DEFAULT_SEED,
 ) -> dict[str, pd.DataFrame]:
     """Each state's 95% interval, from drawing every table row from its Dirichlet posterior.
 
     It holds the arcs fixed, so it leaves out any doubt about the structure.
     """
-    evidence, names = (
-        Evidence.on(network, given, likelihood, do),
-        network.require(targets, "target"),
-    )
+    evidence = Evidence.on(network, given, likelihood, do)
+    names = network.require(targets, "target")
     if not network.is_learned:
         raise BayesLabError("This network has no counts behind its tables. Learn one from a table.")
-    tree, random = (
-        junction_tree(network),
-        np.random.default_rng(whole_number("seed", seed, least=0)),
-    )
+    tree = junction_tree(network)
+    random = np.random.default_rng(whole_number("seed", seed, least=0))
     tree.marginals(evidence)  # impossible evidence is an error, whatever is drawn
     n_draws = whole_number("n_draws", n_draws, least=2)
     tables = {name: _draw_tables(node, n_draws, random) for name, node in network.nodes.items()}
     draws = tree.marginals_by_draw(evidence, tables)
-    return {
-        name: pd.DataFrame(
-            np.quantile(draws[:, tree.spans[name]], [0.025, 0.975], axis=0).T,
-            network.nodes[name].variable.states,
-            ["low", "high"],
-        )
-        for name in names
-    }
+    intervals = {}
+    for name in names:
+        ends = np.quantile(draws[:, tree.spans[name]], [0.025, 0.975], axis=0)
+        states = network.nodes[name].variable.states
+        intervals[name] = pd.DataFrame(ends.T, index=states, columns=["low", "high"])
+    return intervals
 
 
 def unseen_rows(
@@ -76,17 +71,22 @@ def unseen_rows(
     """The tables that bear on the targets and, under this evidence, lean on rows with no counts."""
     evidence = Evidence.on(network, given, likelihood, do)
     asked = [name for name in network.require(targets, "target") if name not in evidence.findings]
+    relevant = tables_that_matter(evidence.acted_on, asked, evidence.fixed, evidence.likelihoods)
     found = []
-    for name in sorted(
-        tables_that_matter(evidence.acted_on, asked, evidence.fixed, evidence.likelihoods)
-    ):
+    for name in sorted(relevant):
         node = evidence.acted_on.nodes[name]
-        if node.counts is None or not node.parents or node.counts.sum(axis=-1).all():
+        if node.counts is None or not node.parents:
             continue
-        chances = elimination.posterior(evidence, node.parents) * (node.counts.sum(axis=-1) == 0)
+        is_unseen = node.counts.sum(axis=-1) == 0
+        if not is_unseen.any():
+            continue
+        chances = np.where(is_unseen, elimination.posterior(evidence, node.parents), 0.0)
         if chances.sum() >= least_share:
-            row = zip(node.parents, np.unravel_index(chances.argmax(), chances.shape), strict=True)
-            likeliest = {parent: network.nodes[parent].variable.states[i] for parent, i in row}
+            likeliest_row = np.unravel_index(chances.argmax(), chances.shape)
+            likeliest = {
+                parent: network.nodes[parent].variable.states[state]
+                for parent, state in zip(node.parents, likeliest_row, strict=True)
+            }
             found.append(UnseenRows(name, float(chances.sum()), likeliest))
     return sorted(found, key=lambda rows: -rows.share)
 
@@ -95,6 +95,9 @@ def _draw_tables(node: Node, n: int, random: np.random.Generator) -> Floats:
     if node.counts is None:
         return np.broadcast_to(node.table, (n, *node.table.shape))
     weight = node.counts.sum(axis=-1, keepdims=True) + node.prior_rows
-    shape = node.table * weight + _JEFFREYS * (node.prior_rows == 0)
-    gammas = random.standard_gamma(shape, (n, *shape.shape)).clip(1e-30)
+    concentration = node.table * weight
+    if node.prior_rows == 0:
+        concentration += _JEFFREYS
+    # Independent gamma draws, divided by their sum, are a draw from the Dirichlet distribution.
+    gammas = random.standard_gamma(concentration, (n, *concentration.shape)).clip(1e-30)
     return gammas / gammas.sum(axis=-1, keepdims=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,13 @@ from bayeslab.inference.exact import elimination
 from bayeslab.inference.queries import SAMPLERS, estimates
 from bayeslab.model.factor import Floats
 from bayeslab.model.network import Network
+from bayeslab.options import (
+    DEFAULT_SAMPLER,
+    DEFAULT_SAMPLES,
+    DEFAULT_SEED,
+    InferenceMethod,
+    Sampler,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,25 +48,64 @@ def compare_posteriors(
     likelihood: Likelihoods = None,
     do: Given = None,
     data: Dataset | None = None,
-    samplers: Sequence[str] = ("likelihood_weighting",),
-    n_samples: int = 10_000,
-    seed: int = 0,
+    samplers: Sequence[Sampler] = (DEFAULT_SAMPLER,),
+    n_samples: int = DEFAULT_SAMPLES,
+    seed: int = DEFAULT_SEED,
 ) -> Comparison:
     """Each target's posterior: exact, by each sampler, by naive Bayes, and as a plain frequency.
 
-    ``data`` is the encoded table behind the network. Without it there is no frequency, and naive
-    Bayes is fitted to the network's exact marginals. Neither can tell doing from seeing.
+    Neither naive Bayes nor the frequency can tell doing from seeing. A method that cannot answer
+    is left out of the table, and its reason is among the notes.
+
+    Parameters
+    ----------
+    network : Network
+        The network to ask.
+    targets : sequence of str
+        The variables whose posteriors are compared.
+    given, likelihood, do : mapping, optional
+        Findings, uncertain observations and interventions, as in ``query``.
+    data : Dataset, optional
+        The table behind the network, from ``encode_table``. Without it there is no frequency, and
+        naive Bayes is fitted to the network's exact marginals.
+    samplers : sequence of {"rejection", "likelihood_weighting", "gibbs", "adaptive"}
+        The samplers to run. It may be empty.
+    n_samples : int
+        The number of samples that each sampler draws.
+    seed : int
+        The same seed gives the same samples.
+
+    Returns
+    -------
+    Comparison
+        Its ``table`` has a row for each target, method and state. It also has the ``estimates``,
+        the numbers of ``matching_rows`` in the data, and ``notes`` on doubtful or missing answers.
+
+    Raises
+    ------
+    ImpossibleEvidenceError
+        If the evidence has probability zero.
+    BayesLabError
+        If a variable, a state or a sampler is unknown, or ``data`` lacks a variable.
+
+    Examples
+    --------
+    Naive Bayes counts the X-ray as news, though ``either`` already says all that it could:
+
+    >>> import bayeslab as bl
+    >>> asia = bl.load_sample("asia").network()
+    >>> given = {"either": "yes", "xray": "yes"}
+    >>> table = bl.compare_posteriors(asia, ["lung"], given, samplers=()).table
+    >>> table[table["state"] == "yes"].set_index("method")["probability"].round(2).to_dict()
+    {'exact': 0.85, 'naive_bayes': 0.99}
     """
-    evidence, names = (
-        Evidence.on(network, given, likelihood, do),
-        network.require(targets, "target"),
-    )
-    for sampler in (samplers := distinct_names(samplers)):
-        choose("sampler", sampler, SAMPLERS)
+    evidence = Evidence.on(network, given, likelihood, do)
+    names = network.require(targets, "target")
+    methods: list[InferenceMethod] = ["exact", *_checked_samplers(samplers)]
+    notes: list[tuple[str, str]] = []
+
     answers: dict[tuple[str, str], Estimate] = {}
-    plain: dict[tuple[str, str], Floats] = {}
-    notes, matching = [], {}
-    for method in ("exact", *samplers):
+    for method in methods:
         try:
             found = estimates(
                 network,
@@ -75,41 +122,54 @@ def compare_posteriors(
         except BayesLabError as error:
             notes.append((method, str(error)))
             continue
-        answers |= {(name, method): answer for name, answer in found.items()}
-        notes += [(method, warning) for answer in found.values() for warning in answer.warnings]
+        for target, answer in found.items():
+            answers[target, method] = answer
+            notes += [(method, warning) for warning in answer.warnings]
 
     seen = evidence.as_seen()
+    baselines: dict[tuple[str, str], Floats] = {}
+    matching_rows = {}
     for target in names:
         try:
-            plain[target, "naive_bayes"] = elimination.posterior(
-                naive_bayes_for(seen, target, data), [target]
-            )
+            naive = naive_bayes_for(seen, target, data)
+            baselines[target, "naive_bayes"] = elimination.posterior(naive, [target])
         except BayesLabError as error:
             notes.append(("naive_bayes", str(error)))
         if data:
-            counts, matching[target] = _matching_rows(data, seen, target)
-            if matching[target]:
-                plain[target, "frequency"] = counts / counts.sum()
+            counts, matching_rows[target] = _matching_rows(data, seen, target)
+            if matching_rows[target]:
+                baselines[target, "frequency"] = counts / counts.sum()
 
+    table = _table(network, names, answers, baselines)
+    return Comparison(table, answers, matching_rows, tuple(dict.fromkeys(notes)))
+
+
+def _checked_samplers(samplers: Sequence[Sampler]) -> tuple[Sampler, ...]:
+    names = distinct_names(samplers)
+    for name in names:
+        choose("sampler", name, SAMPLERS)
+    return cast(tuple[Sampler, ...], names)
+
+
+def _table(
+    network: Network,
+    targets: Sequence[str],
+    answers: dict[tuple[str, str], Estimate],
+    baselines: dict[tuple[str, str], Floats],
+) -> pd.DataFrame:
+    """A row for each target, method and state. Only a sampler's answer has an interval."""
+    posteriors = {key: answer.posterior.to_numpy() for key, answer in answers.items()} | baselines
+    intervals = {
+        key: answer.interval.to_numpy() for key, answer in answers.items() if answer.n_samples
+    }
     rows = []
-    for target in names:
+    for target, method in sorted(posteriors, key=lambda key: targets.index(key[0])):
         states = network.nodes[target].variable.states
-        for method in ("exact", *samplers, "naive_bayes", "frequency"):
-            answer = answers.get((target, method))
-            values = answer.posterior.to_numpy() if answer else plain.get((target, method), ())
-            bounds = (
-                answer.interval.to_numpy()
-                if answer and answer.n_samples
-                else np.full((len(states), 2), np.nan)
-            )
-            rows += [
-                (target, method, s, p, *ends)
-                for s, p, ends in zip(states, values, bounds, strict=False)
-            ]
-    columns = ["target", "method", "state", "probability", "low", "high"]
-    return Comparison(
-        pd.DataFrame(rows, columns=columns), answers, matching, tuple(dict.fromkeys(notes))
-    )
+        posterior = posteriors[target, method]
+        interval = intervals.get((target, method), np.full((len(states), 2), np.nan))
+        for state, probability, (low, high) in zip(states, posterior, interval, strict=True):
+            rows.append((target, method, state, probability, low, high))
+    return pd.DataFrame(rows, columns=["target", "method", "state", "probability", "low", "high"])
 
 
 def _matching_rows(data: Dataset, evidence: Evidence, target: str) -> tuple[Floats, int]:
@@ -117,6 +177,7 @@ def _matching_rows(data: Dataset, evidence: Evidence, target: str) -> tuple[Floa
     data.require([target, *evidence.observed], "variable")
     weights = (data.column(target) != BLANK).astype(np.float64)
     for name in evidence.observed:
-        weights *= np.pad(evidence.weights(name), (0, BLANK + 1))[data.column(name)]
+        by_code = np.pad(evidence.weights(name), (0, BLANK + 1))  # a blank agrees with nothing
+        weights *= by_code[data.column(name)]
     counts = np.bincount(data.column(target), weights, BLANK).astype(np.float64)
     return counts[: data.sizes[target]], int((weights > 0).sum())

@@ -28,7 +28,8 @@ class DescriptionLength(NamedTuple):
 def description_length(network: Network, table: pd.DataFrame) -> DescriptionLength:
     """Of a network's arcs with the best tables for them, on the rows complete for all its nodes."""
     data = encode_as(table, [node.variable for node in network.nodes.values()])
-    complete = data.with_codes(data.codes[:, (data.codes != BLANK).all(axis=0)])
+    is_complete = (data.codes != BLANK).all(axis=0)
+    complete = data.with_codes(data.codes[:, is_complete])
     if not complete.n_rows:
         raise BayesLabError(
             "No row has a value for every node, so there is no score. Remove a node with many blanks."
@@ -37,7 +38,9 @@ def description_length(network: Network, table: pd.DataFrame) -> DescriptionLeng
 
 
 def length_of(data: Dataset, parents: Mapping[str, Sequence[str]]) -> DescriptionLength:
-    tables = [data.counts([*own, name]).astype(float) for name, own in parents.items()]
+    tables = [data.counts([*parents[name], name]).astype(float) for name in parents]
+    # A row sums to one, so its last cell is no parameter.
     n_parameters = sum(table.size - table.size // table.shape[-1] for table in tables)
+    model_bits = n_parameters * math.log2(data.n_rows) / 2
     data_bits = -sum(map(log_likelihood, tables)) / math.log(2)
-    return DescriptionLength(n_parameters * math.log2(data.n_rows) / 2, data_bits, data.n_rows)
+    return DescriptionLength(model_bits, data_bits, data.n_rows)

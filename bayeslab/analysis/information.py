@@ -26,24 +26,24 @@ def information_gains(
 
     That is their mutual information given the evidence. The rows are sorted by their sum.
     """
-    evidence, names = (
-        Evidence.on(network, given, likelihood, do),
-        network.require(targets, "target"),
-    )
+    evidence = Evidence.on(network, given, likelihood, do)
+    names = network.require(targets, "target")
     tree = junction_tree(network)
-    before, starts = tree.marginals(evidence), [span.start for span in tree.spans.values()]
+    before = tree.marginals(evidence)
+    starts = [span.start for span in tree.spans.values()]
     gains = {}
     for target in names:
-        nats = np.zeros_like(before)
+        # Mutual information is symmetric, so observing the target gives it for every variable.
+        nats_by_state = np.zeros_like(before)
         for state, chance in enumerate(before[tree.spans[target]]):
             if 1e-12 < chance < 1:
-                after = tree.marginals(
-                    replace(evidence, findings={**evidence.findings, target: state})
-                )
-                nats += chance * rel_entr(after, before.clip(1e-300))
-        gains[target] = np.add.reduceat(nats, starts).clip(0) / np.log(2)
+                supposed = replace(evidence, findings={**evidence.findings, target: state})
+                nats_by_state += chance * rel_entr(tree.marginals(supposed), before.clip(1e-300))
+        nats_by_variable = np.add.reduceat(nats_by_state, starts).clip(0)
+        gains[target] = nats_by_variable / np.log(2)
     table = pd.DataFrame(gains, list(tree.spans)).drop([*names, *evidence.fixed])
-    return table.loc[table.sum(axis=1).round(12).sort_values(ascending=False, kind="stable").index]
+    totals = table.sum(axis=1).round(12)  # so that rounding errors break no ties
+    return table.loc[totals.sort_values(ascending=False, kind="stable").index]
 
 
 def within_reach(
@@ -74,4 +74,4 @@ def undecided_directions(network: Network, do: Given) -> list[Arc]:
     Only those at an acted-on variable matter: they decide which of its arcs are cut.
     """
     acted = Evidence.on(network, do=do).interventions
-    return sorted(arc for arc in network.chosen_arcs if not acted.keys().isdisjoint(arc))
+    return sorted((a, b) for a, b in network.chosen_arcs if a in acted or b in acted)

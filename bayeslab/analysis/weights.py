@@ -52,37 +52,37 @@ def finding_weights(
 
     def log_odds(known: Evidence, only: Collection[str]) -> float:
         rest = known.without(set(names) - set(only), interventions_too=True)
-        chance = np.clip(
-            elimination.posterior(rest, [target])[position], _NEAR_CERTAIN, 1 - _NEAR_CERTAIN
-        )
+        chance = elimination.posterior(rest, [target])[position]
+        chance = np.clip(chance, _NEAR_CERTAIN, 1 - _NEAR_CERTAIN)
         return float(np.log(chance / (1 - chance)))
 
     def weight(known: Evidence, name: str, beside: Collection[str]) -> float:
         return log_odds(known, {*beside, name}) - log_odds(known, set(beside) - {name})
 
+    def partner_of(name: str, network_weight: float) -> str:
+        """The one other finding beside which it weighs most nearly as it does beside them all."""
+        others = [other for other in names if other != name]
+        return min(others, key=lambda other: abs(weight(evidence, name, [other]) - network_weight))
+
     weights = []
     for name in names:
-        own, alone = weight(evidence, name, names), weight(evidence, name, ())
-        naive_weight = weight(naive, name, ())  # to naive Bayes the other findings never matter
-        pattern = _pattern(own, alone, naive_weight, name in evidence.interventions)
-        partner = None
-        if pattern not in ("same", "not a cause"):
-            misses = {
-                other: abs(weight(evidence, name, [other]) - own)
-                for other in names
-                if other != name
-            }
-            partner = min(misses, key=misses.__getitem__)
-        weights.append(FindingWeight(name, own, naive_weight, pattern, partner))
+        network_weight = weight(evidence, name, beside=names)
+        weight_alone = weight(evidence, name, beside=())
+        naive_weight = weight(naive, name, beside=())  # to it the other findings never matter
+        acted = name in evidence.interventions
+        pattern = _pattern(network_weight, weight_alone, naive_weight, acted)
+        partner = None if pattern in ("same", "not a cause") else partner_of(name, network_weight)
+        weights.append(FindingWeight(name, network_weight, naive_weight, pattern, partner))
     return sorted(weights, key=lambda w: -max(abs(w.network), abs(w.naive_bayes)))
 
 
-def _pattern(own: float, alone: float, naive: float, acted: bool) -> Pattern:
+def _pattern(network: float, alone: float, naive: float, acted: bool) -> Pattern:
     """A difference is put down to the other findings only if they change the network's own weight."""
-    if abs(own - naive) < max(_NOTICEABLE, 0.2 * abs(naive)):
+    gap = abs(network - naive)
+    if gap < max(_NOTICEABLE, 0.2 * abs(naive)):
         return "same"
-    if abs(own - alone) < abs(own - naive) / 2:
+    if abs(network - alone) < gap / 2:
         return "not a cause" if acted else "same"
-    if own * naive < 0 and min(abs(own), abs(naive)) > _NOTICEABLE:
+    if network * naive < 0 and min(abs(network), abs(naive)) > _NOTICEABLE:
         return "reversed"
-    return "counted twice" if abs(own) < abs(naive) else "only together"
+    return "counted twice" if abs(network) < abs(naive) else "only together"

@@ -16,13 +16,13 @@ def test_a_copied_finding_is_counted_twice():
         Ill=([], 0.5),
         Test=(["Ill"], [0.8, 0.2]),
         Copy=(["Test"], [1, 0]),
-        Own=(["Ill"], [0.6, 0.3]),
+        Separate=(["Ill"], [0.6, 0.3]),
     )
-    found = weights(network, "Ill", given=dict.fromkeys(["Test", "Copy", "Own"], "y"))
-    copy, own = found["Copy"], found["Own"]
+    found = weights(network, "Ill", given=dict.fromkeys(["Test", "Copy", "Separate"], "y"))
+    copy, separate = found["Copy"], found["Separate"]
     assert (copy.network, copy.naive_bayes) == pytest.approx((0, math.log(4)))
     assert (copy.pattern, copy.partner) == ("counted twice", "Test")
-    assert (own.network, own.naive_bayes, own.pattern) == (
+    assert (separate.network, separate.naive_bayes, separate.pattern) == (
         pytest.approx(math.log(2)),
         pytest.approx(math.log(2)),
         "same",
