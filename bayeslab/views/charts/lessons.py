@@ -1,6 +1,7 @@
 """The Lessons page's charts, large enough for a projector."""
 
 from collections.abc import Mapping
+from typing import Literal
 
 import altair as alt
 import numpy as np
@@ -9,7 +10,8 @@ import pandas as pd
 from bayeslab.views.charts.answers import Chart
 from bayeslab.views.palette import GRAPH, SERIES
 
-_FIRST, _SECOND = SERIES[0], SERIES[2]
+_FIRST_COLOUR = SERIES[0]
+_SECOND_COLOUR = SERIES[2]
 _PERCENT = alt.Axis(format="%", tickCount=5)
 _LEGEND = alt.Legend(orient="top", title=None, labelLimit=300)
 
@@ -25,12 +27,14 @@ def projected(chart: Chart, height: int) -> Chart:
 
 def population(groups: Mapping[str, float], size: int = 1000) -> Chart:
     """A dot for each person. The positive results come first."""
-    counts = np.diff(np.round(np.cumsum([0, *groups.values()]) * size)).astype(int)
+    # Rounding the running total, and not each group, keeps the number of dots at ``size``.
+    boundaries = np.round(np.cumsum([0, *groups.values()]) * size)
+    counts = np.diff(boundaries).astype(int)
     names = [f"{name}: {count}" for name, count in zip(groups, counts, strict=True)]
     dots = pd.DataFrame(
         {"group": np.repeat(names, counts), "x": np.arange(size) // 20, "y": np.arange(size) % 20}
     )
-    colours = [_FIRST, GRAPH["tested"], "#56B4E9", "#A5ABB566"]
+    colours = [_FIRST_COLOUR, GRAPH["tested"], "#56B4E9", "#A5ABB566"]
     return (
         alt.Chart(dots)
         .mark_circle(size=150, opacity=1)
@@ -54,19 +58,20 @@ def bars(
         alt.X("chance:Q", title=title, axis=_PERCENT).scale(domain=[0, 1]),
     )
     colour = alt.Color("marked:N", legend=None).scale(
-        domain=[False, True], range=[GRAPH["belief"], _FIRST]
+        domain=[False, True], range=[GRAPH["belief"], _FIRST_COLOUR]
     )
     figures = base.mark_text(align="left", dx=6).encode(text=alt.Text("chance:Q", format=".1%"))
-    rule = [] if line is None else [_rule("x", line)]
-    return alt.layer(base.mark_bar().encode(colour), figures, *rule)
+    layers: list[Chart] = [base.mark_bar().encode(colour), figures]
+    if line is not None:
+        layers.append(_rule("x", line))
+    return alt.layer(*layers)
 
 
 def standings(now: pd.DataFrame) -> Chart:
     """Prior, likelihood and posterior of each hypothesis."""
     parts = ["prior", "likelihood, scaled", "posterior"]
-    table = now.assign(**{parts[1]: now["likelihood"] / now["likelihood"].sum()}).melt(
-        "chance", parts
-    )
+    scaled = now["likelihood"] / now["likelihood"].sum()
+    table = now.assign(**{"likelihood, scaled": scaled}).melt("chance", parts)
     return (
         alt.Chart(table)
         .mark_bar()
@@ -75,7 +80,7 @@ def standings(now: pd.DataFrame) -> Chart:
             alt.XOffset("variable:N", sort=parts),
             alt.Y("value:Q", title=None, axis=_PERCENT).scale(domain=[0, 1]),
             alt.Color("variable:N", legend=_LEGEND).scale(
-                domain=parts, range=[GRAPH["belief"], _SECOND, _FIRST]
+                domain=parts, range=[GRAPH["belief"], _SECOND_COLOUR, _FIRST_COLOUR]
             ),
         )
     )
@@ -96,7 +101,9 @@ def picks(history: pd.DataFrame) -> Chart:
             alt.Y("chance:Q", title="The bag it picks")
             .axis(format="%", values=sorted(set(history["chance"])))
             .scale(domain=[0, 1]),
-            alt.Color("rule:N", legend=_LEGEND).scale(domain=rules, range=[_FIRST, _SECOND]),
+            alt.Color("rule:N", legend=_LEGEND).scale(
+                domain=rules, range=[_FIRST_COLOUR, _SECOND_COLOUR]
+            ),
             alt.Size("rule:N", legend=None).scale(domain=rules, range=[25, 170]),
         )
     )
@@ -122,11 +129,14 @@ def two_curves(fits: pd.DataFrame, slope: float) -> Chart:
             "log-likelihood": fits["log_likelihood"],
         }
     )
-    table = ((merits - merits.min()) / (merits.max() - merits.min())).reset_index().melt("slope")
+    rescaled = (merits - merits.min()) / (merits.max() - merits.min())
+    table = rescaled.reset_index().melt("slope")
     base = alt.Chart(table).encode(
         alt.X("slope:Q", title="Slope").axis(tickCount=5),
         alt.Y("value:Q", title="Better →").axis(labels=False, grid=False),
-        alt.Color("variable:N", legend=_LEGEND).scale(domain=list(merits), range=[_SECOND, _FIRST]),
+        alt.Color("variable:N", legend=_LEGEND).scale(
+            domain=list(merits), range=[_SECOND_COLOUR, _FIRST_COLOUR]
+        ),
     )
     widths = alt.StrokeWidth("variable:N", legend=None).scale(domain=list(merits), range=[8, 3])
     peaks = base.transform_filter(alt.datum.value == 1).mark_point(
@@ -137,10 +147,12 @@ def two_curves(fits: pd.DataFrame, slope: float) -> Chart:
 
 def lengths(steps: pd.DataFrame) -> Chart:
     """Stacked bits. Those that even the full network needs for the data are left off."""
-    parts = ["the data, beyond the full network's", "the model"]
-    table = pd.DataFrame(
-        {parts[0]: steps["data_bits"] - steps["data_bits"].min(), parts[1]: steps["model_bits"]}
-    )
+    bits = {
+        "the data, beyond the full network's": steps["data_bits"] - steps["data_bits"].min(),
+        "the model": steps["model_bits"],
+    }
+    parts = list(bits)
+    table = pd.DataFrame(bits)
     totals = table.sum(axis=1)
     x = alt.X("arcs:O", title="Arcs: from the empty network to the full one").axis(labelAngle=0)
     best = pd.DataFrame({"arcs": [totals.idxmin()], "value": [totals.min()]})
@@ -151,7 +163,7 @@ def lengths(steps: pd.DataFrame) -> Chart:
             x,
             alt.Y("value:Q", title="Bits").axis(tickCount=5),
             alt.Color("variable:N", legend=_LEGEND).scale(
-                domain=parts, range=[GRAPH["belief"], _FIRST]
+                domain=parts, range=[GRAPH["belief"], _FIRST_COLOUR]
             ),
         ),
         alt.Chart(best).mark_text(text=["shortest", "▼"], dy=-30).encode(x, y="value:Q"),
@@ -160,7 +172,7 @@ def lengths(steps: pd.DataFrame) -> Chart:
 
 def convergence(estimates: pd.Series, exact: float) -> Chart:
     line = alt.Chart(estimates.rename("share").reset_index()).mark_line(
-        color=_FIRST, point=len(estimates) < 40
+        color=_FIRST_COLOUR, point=len(estimates) < 40
     )
     return alt.layer(
         line.encode(
@@ -173,6 +185,6 @@ def convergence(estimates: pd.Series, exact: float) -> Chart:
     )
 
 
-def _rule(axis: str, value: float) -> Chart:
+def _rule(axis: Literal["x", "y"], value: float) -> Chart:
     rule = alt.Chart(pd.DataFrame({"at": [0]})).mark_rule(color="currentColor", strokeDash=[5, 4])
     return rule.encode(x=alt.datum(value)) if axis == "x" else rule.encode(y=alt.datum(value))

@@ -11,9 +11,7 @@ _MAX_POINTS = 600
 
 
 def course_chart(race: Race) -> alt.Chart:
-    course = race.course()
-    stride = course.groupby("method")["tests"].transform("size") // _MAX_POINTS + 1
-    course = course[course.groupby("method").cumcount(ascending=False) % stride == 0]
+    course = _thinned(race.course())
     colours = alt.Scale(
         domain=[METHODS[m] for m in race.searches], range=[RUNNERS[m] for m in race.searches]
     )
@@ -29,9 +27,16 @@ def course_chart(race: Race) -> alt.Chart:
     )
 
 
+def _thinned(course: pd.DataFrame) -> pd.DataFrame:
+    """Every so many of each method's points, counted from the end so that its finish stays."""
+    by_method = course.groupby("method")
+    stride = by_method["tests"].transform("size") // _MAX_POINTS + 1
+    return course[by_method.cumcount(ascending=False) % stride == 0]
+
+
 def race_table(race: Race) -> pd.DataFrame:
     table = race.table()
-    names = [METHODS[m] + " (cut short)" * (not done) for m, done in table["complete"].items()]
+    names = [METHODS[m] + ("" if done else " (cut short)") for m, done in table["complete"].items()]
     return pd.DataFrame(
         {
             "Search": names,

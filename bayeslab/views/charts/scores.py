@@ -26,10 +26,12 @@ def folds_chart(evaluation: "Evaluation", metric: str) -> Chart:
         color=_colour(evaluation.models).legend(None),
     )
     axis = alt.Axis(format=".2f" if is_loss else ".0%", tickCount=6)
-    x = {"title": title, "scale": alt.Scale(zero=False, padding=10), "axis": axis}
+    scale = alt.Scale(zero=False, padding=10)
+    each_fold = alt.X("score:Q", title=title, scale=scale, axis=axis)
+    mean = alt.X("mean(score):Q", title=title, scale=scale, axis=axis)
     return alt.layer(
-        base.mark_tick(thickness=2, size=12, opacity=0.6).encode(x=alt.X("score:Q", **x)),  # type: ignore[arg-type]
-        base.mark_circle(size=170, opacity=1).encode(x=alt.X("mean(score):Q", **x)),  # type: ignore[arg-type]
+        base.mark_tick(thickness=2, size=12, opacity=0.6).encode(x=each_fold),
+        base.mark_circle(size=170, opacity=1).encode(x=mean),
     ).properties(height=70 + 28 * len(evaluation.models))
 
 
@@ -67,12 +69,13 @@ def _curves(
     curves: dict[str, pd.DataFrame], x: tuple[str, str], y: tuple[str, str], points: bool
 ) -> Chart:
     rows = pd.concat(curve.assign(model=model_name(model)) for model, curve in curves.items())
-    unit, axis = alt.Scale(domain=[0, 1]), alt.Axis(format="%", tickCount=5)
-    across, up = (
-        alt.X(f"{x[0]}:Q", title=x[1], scale=unit, axis=axis),
-        alt.Y(f"{y[0]}:Q", title=y[1], scale=unit, axis=axis),
-    )
-    diagonal = alt.Chart(pd.DataFrame({x[0]: [0, 1], y[0]: [0, 1]}))
+    x_column, x_title = x
+    y_column, y_title = y
+    unit = alt.Scale(domain=[0, 1])
+    axis = alt.Axis(format="%", tickCount=5)
+    across = alt.X(f"{x_column}:Q", title=x_title, scale=unit, axis=axis)
+    up = alt.Y(f"{y_column}:Q", title=y_title, scale=unit, axis=axis)
+    diagonal = alt.Chart(pd.DataFrame({x_column: [0, 1], y_column: [0, 1]}))
     lines = alt.Chart(rows.assign(step=range(len(rows)))).mark_line(point=points)
     return alt.layer(
         diagonal.mark_line(color="currentColor", opacity=0.3, strokeDash=[4, 4]).encode(across, up),

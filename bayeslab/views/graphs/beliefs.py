@@ -13,7 +13,9 @@ from bayeslab.views.graphs.payload import Payload, pyvis_graph
 Beliefs = Mapping[str, list[float]]
 
 _ROOM = (860.0, 560.0)
-_HEAD, _ROW = 22, 17  # as in web/beliefs.css
+# In pixels, as in web/beliefs.css.
+_HEADING_HEIGHT = 22
+_ROW_HEIGHT = 17
 _SAMPLES = 20_000
 
 
@@ -40,17 +42,22 @@ def beliefs_in(network: Network, scenario: Scenario) -> tuple[Beliefs, str]:
     try:
         exact = marginals(network, **scenario.arguments)
     except TooLargeError:
-        found = estimates(
-            network, network.order, method="adaptive", n_samples=_SAMPLES, **scenario.arguments
-        )
-        worth = min(answer.effective_size for answer in found.values())
-        doubt = ", too few to trust" * any(answer.warnings for answer in found.values())
-        label = f"Sampled, as it is too large for exact beliefs: worth {worth:,.0f} samples{doubt}"
-        return {name: answer.posterior.tolist() for name, answer in found.items()}, label
+        return _sampled_beliefs(network, scenario)
     return {name: exact.array(name).tolist() for name in exact}, "Exact, in percent"
+
+
+def _sampled_beliefs(network: Network, scenario: Scenario) -> tuple[Beliefs, str]:
+    answers = estimates(
+        network, network.order, method="adaptive", n_samples=_SAMPLES, **scenario.arguments
+    )
+    worth = min(answer.effective_size for answer in answers.values())
+    label = f"Sampled, as it is too large for exact beliefs: worth {worth:,.0f} samples"
+    if any(answer.warnings for answer in answers.values()):
+        label += ", too few to trust"
+    return {name: answer.posterior.tolist() for name, answer in answers.items()}, label
 
 
 def _box_size(variable: Variable) -> Point:
     widest_state = max(text_width(state, 13) for state in variable.states)
     width = max(112, text_width(variable.name, 14) + 22, widest_state + 56)
-    return round(min(width, 190)), _HEAD + _ROW * variable.size + 4
+    return round(min(width, 190)), _HEADING_HEIGHT + _ROW_HEIGHT * variable.size + 4

@@ -25,38 +25,52 @@ def placed(network: Network) -> Network:
 
 def free_place(network: Network | None) -> Point:
     """The first spot of a staggered grid with no node near it."""
-    taken = [node.position for node in network.nodes.values() if node.position] if network else []
-    spots = (
-        (190.0 * (i % 3 - 1) + 95 * (i // 3 % 2), 110.0 * (i // 3) - 40 * (i % 3 == 1))
-        for i in count()
-    )
+    nodes = network.nodes.values() if network else ()
+    taken = [node.position for node in nodes if node.position]
+    spots = map(_grid_spot, count())
     return next(spot for spot in spots if all(math.dist(spot, other) > 90 for other in taken))
+
+
+def _grid_spot(number: int) -> Point:
+    """Three to a row. Every other row is shifted and the middle column raised, to let arcs pass."""
+    row, column = divmod(number, 3)
+    x = 190.0 * (column - 1)
+    y = 110.0 * row
+    if row % 2 == 1:
+        x += 95
+    if column == 1:
+        y -= 40
+    return x, y
 
 
 def editor_graph(network: Network | None, cycle: Sequence[str] = ()) -> Payload:
     """A refused arc is drawn with the ``cycle`` that it would close."""
-    nodes, arcs = (network.nodes, network.arcs) if network else ({}, set())
-    layout = Layout({name: node.position or (0, 0) for name, node in nodes.items()}, {}, _ROOM)
+    nodes = network.nodes if network else {}
+    arcs = network.arcs if network else set()
+    centres = {name: node.position or (0, 0) for name, node in nodes.items()}
     looped = set(pairwise(cycle))
     edges = {
         arc: {"looped": arc in looped, "refused": arc not in arcs}
         for arc in sorted(arcs | looped)
         if arc[0] != arc[1]
     }
-    return pyvis_graph(
-        {name: pill_size(name) for name in nodes}, layout, {name: {} for name in nodes}, edges
-    )
+    sizes = {name: pill_size(name) for name in nodes}
+    return pyvis_graph(sizes, Layout(centres, {}, _ROOM), {name: {} for name in nodes}, edges)
 
 
 def table_grid(network: Network, name: str) -> Payload:
     node = network.nodes[name]
-    labels = islice(product(*(network.nodes[p].variable.states for p in node.parents)), MOST_ROWS)
+    parent_states = [network.nodes[parent].variable.states for parent in node.parents]
+    labels = islice(product(*parent_states), MOST_ROWS)
     return {"parents": node.parents, "states": node.variable.states, "labels": list(labels)}
 
 
 def factorisation(network: Network) -> list[str]:
-    parents = {name: ", ".join(network.nodes[name].parents) for name in network.order}
-    return [f"P({name} | {own})" if own else f"P({name})" for name, own in parents.items()]
+    factors = []
+    for name in network.order:
+        parents = ", ".join(network.nodes[name].parents)
+        factors.append(f"P({name} | {parents})" if parents else f"P({name})")
+    return factors
 
 
 def economy(network: Network) -> str:

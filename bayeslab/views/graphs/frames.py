@@ -7,6 +7,7 @@ columns, which takes a fifth of the space of an object for each frame.
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
+from itertools import zip_longest
 from typing import Any
 
 from bayeslab.errors import counted
@@ -15,7 +16,7 @@ from bayeslab.structure import events as ev
 from bayeslab.structure.events import Event, Verdict
 from bayeslab.structure.result import SearchResult
 from bayeslab.views.graphs.payload import Payload
-from bayeslab.views.text.events import Sentence, narrate, narrate_test
+from bayeslab.views.text.events import Sentence, narrate, narrate_ending, narrate_test
 
 MAX_FRAMES = 60_000  # past this, the tests that change nothing are counted but not shown
 _TITLES = {
@@ -25,37 +26,41 @@ _TITLES = {
     "score": "Score search",
 }
 
-_CAPS = {
-    "stopped": "the Stop button",
-    "max_tests": "the cap on tests",
-    "max_order": "the cap on the size of sets",
-    "hub": "the cap on tests from one node",
-}
-
 
 class Edge(IntEnum):
     """As in web/replay.js. Forward runs from the lower id to the higher."""
 
-    ABSENT, OPEN, FORWARD, BACKWARD, CLASH = range(5)
+    ABSENT = 0
+    OPEN = 1
+    FORWARD = 2
+    BACKWARD = 3
+    CLASH = 4
 
 
 class Kind(IntEnum):
     """As in web/replay.js."""
 
-    TEST, REMOVAL, NOTE, CHAPTER, DIRECTION, END = range(6)
+    TEST = 0
+    REMOVAL = 1
+    NOTE = 2
+    CHAPTER = 3
+    DIRECTION = 4
+    END = 5
 
 
 def frames(search: SearchResult, drawn: Sequence[str], every_test: bool = True) -> Payload:
     """Frames for the ``drawn`` nodes, whose ids come first. The counters cover all nodes."""
-    film = _Film(search, drawn, every_test and search.n_tests <= MAX_FRAMES)
+    builder = _FrameBuilder(search, drawn, every_test and search.n_tests <= MAX_FRAMES)
     events = search.trace.events
-    for event, following in zip(events, (*events[1:], None), strict=False):
-        film.take(event, following)
-    film.show(Kind.END, _ending(search))
-    return film.payload()
+    for event, following in zip_longest(events, events[1:]):
+        builder.add_event(event, following)
+    builder.add_frame(Kind.END, narrate_ending(search))
+    return builder.payload()
 
 
-class _Film:
+class _FrameBuilder:
+    """Follows a search event by event, and keeps track of the edges that stand."""
+
     def __init__(self, search: SearchResult, drawn: Sequence[str], every_test: bool) -> None:
         self._names = [*drawn, *sorted(set(search.trace.nodes) - set(drawn))]
         self._ids: dict[str | None, int] = {name: i for i, name in enumerate(self._names)}
@@ -72,82 +77,45 @@ class _Film:
         self._changes: list[int] = []
         self._rewards: list[float] = []
         self._chapters: list[Payload] = []
-        self._waiting: Sentence | None = None
+        self._waiting_sentence: Sentence | None = None
 
-    def take(self, event: Event, following: Event | None) -> None:
+    def add_event(self, event: Event, following: Event | None) -> None:
         """An event that is only half a step waits, and lends its sentence to the other half."""
         match event:
-            case ev.Tested(x, y):
-                self._counters["tests"] += 1
-                if self._is_drawn(x, y):
-                    self._take_test(event, standing=_ordered(x, y) in self._standing)
-            case ev.Removed(x, y, given, reward):
-                self._counters["removed"] += 1
-                self._set([(x, y)], Edge.ABSENT)
-                for member in (given or ()) if reward else ():
-                    self._rewards += (
-                        len(self._columns["kind"]),
-                        self._ids[member],
-                        round(reward, 4),
-                    )
-                if self._is_drawn(x, y):
-                    test = self._separating.pop(_ordered(x, y), None)
-                    why = (
-                        narrate_test(test, ", so their edge goes.")
-                        if test and given is not None
-                        else narrate(event)
-                    )
-                    self.show(Kind.REMOVAL, why)
-            case ev.Chapter(kind, node, order):
-                title = _TITLES.get(kind) or node or f"Given {counted(order or 0, 'other')}"
-                if self._is_drawn(node):
-                    self._chapters.append(
-                        {"at": len(self._columns["kind"]), "title": title, "kind": kind}
-                    )
-                    self._waiting = narrate(event)
-                    if not isinstance(following, ev.Opened | ev.Narrowed):
-                        self.show(Kind.CHAPTER, self._waiting)
+            case ev.Tested():
+                self._add_test(event)
+            case ev.Removed():
+                self._add_removal(event)
+            case ev.Chapter():
+                self._add_chapter(event, following)
             case ev.Opened(node, others, spared):
                 self._counters["spared_by_removed"] += spared
-                self._set([(node, other) for other in others], Edge.OPEN)
-                if self._waiting:
-                    self.show(Kind.CHAPTER, self._waiting)
-            case ev.Narrowed(nodes):
-                kept = set(nodes)
-                self._set(
-                    [edge for edge in self._standing if not kept.issuperset(edge)], Edge.ABSENT
-                )
-                self.show(
-                    Kind.CHAPTER if self._waiting else Kind.NOTE, self._waiting or narrate(event)
-                )
+                self._set_edges([(node, other) for other in others], Edge.OPEN)
+                if self._waiting_sentence:
+                    self.add_frame(Kind.CHAPTER, self._waiting_sentence)
+            case ev.Narrowed():
+                self._add_narrowing(event)
             case ev.Reused(_, tests):
                 self._counters["spared_by_kept"] += tests
             case ev.Oriented(parent, child):
-                self._set([(parent, child)], Edge.FORWARD)
-                self.show(Kind.DIRECTION, narrate(event))
+                self._set_edges([(parent, child)], Edge.FORWARD)
+                self.add_frame(Kind.DIRECTION, narrate(event))
             case ev.Clashed(x, y):
-                self._set([(x, y)], Edge.CLASH)
-                self.show(Kind.DIRECTION, narrate(event))
+                self._set_edges([(x, y)], Edge.CLASH)
+                self.add_frame(Kind.DIRECTION, narrate(event))
             case ev.Rewired(_, added, dropped):
-                self._set(dropped, Edge.ABSENT)
-                self._set(added, Edge.FORWARD)
-                self.show(Kind.DIRECTION, narrate(event))
+                self._set_edges(dropped, Edge.ABSENT)
+                self._set_edges(added, Edge.FORWARD)
+                self.add_frame(Kind.DIRECTION, narrate(event))
             case ev.Loosened(arcs):
-                self._set(arcs, Edge.OPEN)
-                self.show(Kind.DIRECTION, narrate(event))
+                self._set_edges(arcs, Edge.OPEN)
+                self.add_frame(Kind.DIRECTION, narrate(event))
             case ev.Collider() | ev.Halted() | ev.Admitted():
-                if self._is_drawn(narrate(event).x):
-                    self.show(Kind.NOTE, narrate(event))
+                sentence = narrate(event)
+                if self._is_drawn(sentence.x):
+                    self.add_frame(Kind.NOTE, sentence)
 
-    def _take_test(self, test: ev.Tested, standing: bool) -> None:
-        if standing and test.verdict is Verdict.INDEPENDENT:
-            self._separating[_ordered(test.x, test.y)] = test  # shown with the removal
-        elif self._every_test:
-            self.show(
-                Kind.TEST, narrate_test(test, ", so the edge stays for now." if standing else ".")
-            )
-
-    def show(self, kind: Kind, sentence: Sentence) -> None:
+    def add_frame(self, kind: Kind, sentence: Sentence) -> None:
         ids = self._ids
         row = {
             "kind": int(kind),
@@ -161,7 +129,7 @@ class _Film:
         }
         for column, value in (row | self._counters).items():
             self._columns[column].append(value)
-        self._waiting = None
+        self._waiting_sentence = None
 
     def payload(self) -> Payload:
         return {
@@ -174,10 +142,63 @@ class _Film:
             **{name: list(table) for name, table in self._tables.items()},
         }
 
-    def _set(self, edges: Iterable[Arc], state: Edge) -> None:
+    @property
+    def _n_frames(self) -> int:
+        return len(self._columns["kind"])
+
+    def _add_test(self, test: ev.Tested) -> None:
+        self._counters["tests"] += 1
+        if not self._is_drawn(test.x, test.y):
+            return
+        edge = _ordered(test.x, test.y)
+        is_standing = edge in self._standing
+        if is_standing and test.verdict is Verdict.INDEPENDENT:
+            self._separating[edge] = test  # shown with the removal
+        elif self._every_test:
+            ending = ", so the edge stays for now." if is_standing else "."
+            self.add_frame(Kind.TEST, narrate_test(test, ending))
+
+    def _add_removal(self, removal: ev.Removed) -> None:
+        edge = (removal.x, removal.y)
+        self._counters["removed"] += 1
+        self._set_edges([edge], Edge.ABSENT)
+        if removal.reward and removal.given:
+            for member in removal.given:
+                self._rewards += (self._n_frames, self._ids[member], round(removal.reward, 4))
+        if not self._is_drawn(*edge):
+            return
+        test = self._separating.pop(_ordered(*edge), None)
+        if test and removal.given is not None:
+            self.add_frame(Kind.REMOVAL, narrate_test(test, ", so their edge goes."))
+        else:
+            self.add_frame(Kind.REMOVAL, narrate(removal))
+
+    def _add_chapter(self, chapter: ev.Chapter, following: Event | None) -> None:
+        if not self._is_drawn(chapter.node):
+            return
+        self._chapters.append(
+            {"at": self._n_frames, "title": _title(chapter), "kind": chapter.kind}
+        )
+        if isinstance(following, ev.Opened | ev.Narrowed):
+            self._waiting_sentence = narrate(chapter)
+        else:
+            self.add_frame(Kind.CHAPTER, narrate(chapter))
+
+    def _add_narrowing(self, narrowing: ev.Narrowed) -> None:
+        kept = set(narrowing.nodes)
+        outside = [edge for edge in self._standing if not kept.issuperset(edge)]
+        self._set_edges(outside, Edge.ABSENT)
+        if self._waiting_sentence:
+            self.add_frame(Kind.CHAPTER, self._waiting_sentence)
+        else:
+            self.add_frame(Kind.NOTE, narrate(narrowing))
+
+    def _set_edges(self, edges: Iterable[Arc], state: Edge) -> None:
         for a, b in sorted(edges):
-            change = self._standing.discard if state is Edge.ABSENT else self._standing.add
-            change(_ordered(a, b))
+            if state is Edge.ABSENT:
+                self._standing.discard(_ordered(a, b))
+            else:
+                self._standing.add(_ordered(a, b))
             if self._is_drawn(a, b):
                 i, j = self._ids[a], self._ids[b]
                 turned = Edge.BACKWARD if state is Edge.FORWARD and i > j else state
@@ -187,37 +208,16 @@ class _Film:
         return self._ids[a] < self._n_drawn and self._ids[b] < self._n_drawn
 
     def _index(self, table: str, value: object) -> int:
-        return self._tables[table].setdefault(value, len(self._tables[table]))
+        """A value's place in a table that lists each value once."""
+        places = self._tables[table]
+        return places.setdefault(value, len(places))
+
+
+def _title(chapter: ev.Chapter) -> str:
+    if chapter.kind in _TITLES:
+        return _TITLES[chapter.kind]
+    return chapter.node or f"Given {counted(chapter.order or 0, 'other')}"
 
 
 def _ordered(a: str, b: str) -> Arc:
     return (a, b) if a < b else (b, a)
-
-
-def _ending(search: SearchResult) -> Sentence:
-    caps = {halt.reason for halt in search.trace.of_type(ev.Halted)} - {"rows"}
-    if (caps and not search.is_rescored) or "stopped" in caps:
-        text = (
-            "Cut short by {figure}. Some of these edges might still go, and others may be missing."
-        )
-        return Sentence(text, figure=" and ".join(_CAPS[cap] for cap in sorted(caps)))
-    if untestable := search.untestable:
-        text = "Done, but there are too few rows: {figure} could not be tested at all."
-        return Sentence(text, figure=counted(len(untestable), "edge"))
-    done = "Done, though a cap was reached." if caps else "Done."
-    if not search.targets:
-        figure = (
-            f"{counted(len(search.graph.skeleton), 'edge')}, {len(search.arcs):,} of them directed"
-        )
-        return Sentence(done + " The graph has {figure}.", figure=figure)
-    who = "the targets" if len(search.targets) > 1 else "{x}"
-    target = search.targets[0] if len(search.targets) == 1 else None
-    if not search.blanket:
-        return Sentence(f"{done} No other column was found to say anything about {who}.", target)
-    what = "{given}" if len(search.blanket) <= 6 else "these {figure} columns"
-    return Sentence(
-        f"{done} Once you know {what}, no other column clearly says more about {who}: the Markov blanket.",
-        target,
-        given=tuple(sorted(search.blanket)),
-        figure=f"{len(search.blanket):,}",
-    )

@@ -34,7 +34,8 @@ def pyvis_graph(
     graph.set_options(json.dumps(_OPTIONS))
     ids = {name: i for i, name in enumerate(nodes)}
     for name, details in nodes.items():
-        (x, y), (width, height) = layout.centres[name], sizes[name]
+        x, y = layout.centres[name]
+        width, height = sizes[name]
         graph.add_node(ids[name], shape="custom", x=x, y=y, name=name, w=width, h=height, **details)
     for (a, b), details in edges.items():
         graph.add_edge(ids[a], ids[b], route=layout.routes.get((a, b)), **details)

@@ -4,7 +4,6 @@ import math
 from collections import Counter
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from bayeslab.model.factor import Floats
 from bayeslab.model.graph import Arc, Graph, pair
@@ -12,6 +11,7 @@ from bayeslab.structure.diagnostics.bootstrap import Confidence
 from bayeslab.structure.events import Chapter, Removed, Tested
 from bayeslab.structure.result import SearchResult
 from bayeslab.views.graphs.frames import frames
+from bayeslab.views.graphs.grid import nearest_places
 from bayeslab.views.graphs.layout import Layout, Point, arrange
 from bayeslab.views.graphs.payload import Payload, pill_size, pyvis_graph
 
@@ -22,7 +22,7 @@ _DOT = (12.0, 12.0)
 
 def replay_view(search: SearchResult) -> Payload:
     """All that ``web/player.js`` needs to play a search."""
-    graph = search_graph(search, _middle(search))
+    graph = search_graph(search, _middle_graphs(search))
     subject = repr((search.method, search.targets, search.trace.nodes[:20]))
     return {
         "graph": graph,
@@ -34,10 +34,13 @@ def replay_view(search: SearchResult) -> Payload:
 def confidence_view(view: Payload, confidence: Confidence) -> Payload:
     """The bootstrap's shares for the edges and nodes of a ``replay_view``."""
     names = [node["name"] for node in view["graph"]["nodes"]]
-    ends = (sorted((edge["from"], edge["to"])) for edge in view["graph"]["edges"])
+    edges = {}
+    for edge in view["graph"]["edges"]:
+        a, b = sorted((edge["from"], edge["to"]))
+        edges[f"{a} {b}"] = confidence.edges.get(pair(names[a], names[b]), 0)
     return {
         "resamples": confidence.n_resamples,
-        "edges": {f"{a} {b}": confidence.edges.get(pair(names[a], names[b]), 0) for a, b in ends},
+        "edges": edges,
         "nodes": [confidence.blanket.get(name, 0) for name in names],
     }
 
@@ -49,33 +52,31 @@ def search_graph(
     sizes = {name: pill_size(name) for graph in middle for name in graph.nodes}
     edges = _union_of_edges(middle)
     rim = _rim_nodes(search, set(sizes))
-    named = len(rim) <= most_named
-    rim_sizes = {name: pill_size(name) if named else _DOT for name in rim}
-    margin = np.max([(0, 0), *rim_sizes.values()], axis=0) + (0 if not rim else 30 if named else 12)
+    is_named = len(rim) <= most_named
+    rim_sizes = {name: pill_size(name) if is_named else _DOT for name in rim}
+    margin = _margin(rim_sizes, gap=30 if is_named else 12)
     inner = arrange(sizes, edges, (room[0] - 2 * margin[0], room[1] - 2 * margin[1]))
-    centres = inner.centres | _around(search, inner, rim_sizes, margin)
+    centres = inner.centres | _rim_centres(search, inner, rim_sizes, margin)
 
     nodes = {
         name: {
             "target": name in search.targets,
             "stays": name in search.graph.nodes,
-            "dot": name in rim and not named,
+            "dot": name in rim and not is_named,
         }
         for name in centres
     }
-    routes = {edge: {"unconfirmed": pair(*edge) in search.unconfirmed} for edge in edges}
-    return pyvis_graph(sizes | rim_sizes, Layout(centres, inner.routes, inner.size), nodes, routes)
+    details = {edge: {"unconfirmed": pair(*edge) in search.unconfirmed} for edge in edges}
+    return pyvis_graph(sizes | rim_sizes, Layout(centres, inner.routes, inner.size), nodes, details)
 
 
-def _middle(search: SearchResult) -> list[Graph]:
+def _middle_graphs(search: SearchResult) -> list[Graph]:
     """The final graph, and before it the one that the tests found if that was then refined."""
-    trace = search.trace
-    refined = (
-        i
-        for i, event in enumerate(trace)
-        if isinstance(event, Chapter) and event.kind == "refinement"
-    )
-    return [search.graph, *(trace.replay(i) for i in refined)]
+    graphs = [search.graph]
+    for position, event in enumerate(search.trace):
+        if isinstance(event, Chapter) and event.kind == "refinement":
+            graphs.append(search.trace.replay(position))
+    return graphs
 
 
 def _union_of_edges(graphs: list[Graph]) -> list[Arc]:
@@ -88,33 +89,48 @@ def _union_of_edges(graphs: list[Graph]) -> list[Arc]:
 
 def _rim_nodes(search: SearchResult, middle: set[str]) -> list[str]:
     """Of a wide table, only the columns that were in most tests."""
-    tests = Counter(name for t in search.trace.of_type(Tested) for name in (t.x, t.y, *t.given))
+    n_tests = Counter(
+        name for test in search.trace.of_type(Tested) for name in (test.x, test.y, *test.given)
+    )
     outside = [name for name in search.trace.nodes if name not in middle]
-    return sorted(sorted(outside, key=lambda name: -tests[name])[:MAX_AT_RIM])
+    outside.sort(key=lambda name: -n_tests[name])
+    return sorted(outside[:MAX_AT_RIM])
 
 
-def _around(
+def _margin(rim_sizes: dict[str, Point], gap: float) -> Floats:
+    """The width and the height that the rim takes on each side."""
+    if not rim_sizes:
+        return np.zeros(2)
+    return np.max(list(rim_sizes.values()), axis=0) + gap
+
+
+def _rim_centres(
     search: SearchResult, inner: Layout, sizes: dict[str, Point], margin: Floats
 ) -> dict[str, Point]:
-    """Seat each node at the rim near the one whose edge to it lasted longest."""
+    """Place each node at the rim near the one whose edge to it lasted longest."""
     if not sizes:
         return {}
-    lasted: dict[str, Point] = {}
-    for x, y, *_ in search.trace.of_type(Removed):
-        lasted |= {a: inner.centres[b] for a, b in ((x, y), (y, x)) if b in inner.centres}
-    wishes = np.array([lasted.get(name, (0.0, 0.0)) for name in sizes])
+    last_neighbour: dict[str, Point] = {}
+    for removal in search.trace.of_type(Removed):
+        for end, other in ((removal.x, removal.y), (removal.y, removal.x)):
+            if other in inner.centres:
+                last_neighbour[end] = inner.centres[other]
+    wishes = np.array([last_neighbour.get(name, (0.0, 0.0)) for name in sizes])
     box = np.max(list(sizes.values()), axis=0)
-    seats = _ring(np.array(inner.size) / 2 + margin - box / 2, box + 8, max(len(sizes), 8))
-    chosen = linear_sum_assignment(((wishes[:, None] - seats) ** 2).sum(axis=2))[1]
-    return dict(zip(sizes, ((x, y) for x, y in seats[chosen].round(1).tolist()), strict=True))
+    radii = np.array(inner.size) / 2 + margin - box / 2
+    places = _ring(radii, box + 8, max(len(sizes), 8))
+    centres = places[nearest_places(wishes, places)].round(1).tolist()
+    return {name: (x, y) for name, (x, y) in zip(sizes, centres, strict=True)}
 
 
 def _ring(radii: Floats, box: Floats, n: int) -> Floats:
-    """Seats evenly spread round a squarish ellipse, which grows until the boxes fit on it."""
+    """Places evenly spread round a squarish ellipse, which grows until the boxes fit on it."""
     angles = np.linspace(0, 2 * math.pi, 4000)
     circle = np.column_stack([np.cos(angles), np.sin(angles)])
     outline = circle / (circle**8).sum(axis=1, keepdims=True) ** (1 / 8) * radii
-    boxes = np.concatenate([[0], np.abs(np.diff(outline, axis=0) / box).max(axis=1).cumsum()])
-    seats = outline[np.searchsorted(boxes, np.arange(n) * boxes[-1] / n)]
-    gaps = np.abs((seats - np.roll(seats, 1, axis=0)) / box).max(axis=1)
-    return seats * max(1.0, 1 / gaps.min())
+    # Distances are measured in boxes, so that two boxes a distance of 1 apart just touch.
+    steps = np.abs(np.diff(outline, axis=0) / box).max(axis=1)
+    distances = np.concatenate([[0], steps.cumsum()])
+    places = outline[np.searchsorted(distances, np.arange(n) * distances[-1] / n)]
+    gaps = np.abs((places - np.roll(places, 1, axis=0)) / box).max(axis=1)
+    return places * max(1.0, 1 / gaps.min())

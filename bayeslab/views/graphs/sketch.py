@@ -10,11 +10,11 @@ from bayeslab.views.graphs.payload import Payload, pill_size, pyvis_graph
 from bayeslab.views.palette import PARTS
 
 _MOST_FEATURES = 36
-_PARTS = {
-    (True, True): ("class", "among the targets"),
-    (True, False): ("bridge", "bridge: target to feature"),
-    (False, False): ("feature", "among the features"),
-    (False, True): ("upward", "feature to target"),
+_PART_TITLES = {
+    "class": "among the targets",
+    "bridge": "bridge: target to feature",
+    "feature": "among the features",
+    "upward": "feature to target",
 }
 
 
@@ -43,15 +43,25 @@ def graph_sketch(
 
 def classifier_sketch(network: Network) -> Payload:
     """A classifier's parts told apart. Of many features, it shows those with most arcs."""
-    targets, nodes = network.targets, network.nodes
-    features = [name for name in nodes if name not in targets]
-    features.sort(key=lambda name: -len(nodes[name].parents) - len(network.children[name]))
+    targets = network.targets
+
+    def n_arcs(name: str) -> int:
+        return len(network.nodes[name].parents) + len(network.children[name])
+
+    features = [name for name in network.nodes if name not in targets]
+    features.sort(key=n_arcs, reverse=True)
     graph = network.graph.subgraph([*targets, *features[:_MOST_FEATURES]])
-    parts = {(a, b): _PARTS[a in targets, b in targets] for a, b in sorted(graph.arcs)}
-    edges = {arc: {"colour": PARTS[part]} for arc, (part, _) in parts.items()}
-    hidden = len(features) - _MOST_FEATURES
-    return sketch(graph.nodes, edges, dict.fromkeys(targets, "target"), (1280, 540)) | {
-        "height": "",
-        "legend": {words: PARTS[p] for p, words in _PARTS.values() if (p, words) in parts.values()},
-        "note": f"{hidden:,} more features are not drawn" * (hidden > 0),
-    }
+    parts = {arc: _part_of(arc, targets) for arc in sorted(graph.arcs)}
+    edges = {arc: {"colour": PARTS[part]} for arc, part in parts.items()}
+    legend = {title: PARTS[part] for part, title in _PART_TITLES.items() if part in parts.values()}
+    n_hidden = len(features) - _MOST_FEATURES
+    note = f"{n_hidden:,} more features are not drawn" if n_hidden > 0 else ""
+    picture = sketch(graph.nodes, edges, dict.fromkeys(targets, "target"), (1280, 540))
+    return picture | {"height": "", "legend": legend, "note": note}
+
+
+def _part_of(arc: Arc, targets: Collection[str]) -> str:
+    parent, child = arc
+    if parent in targets:
+        return "class" if child in targets else "bridge"
+    return "upward" if child in targets else "feature"

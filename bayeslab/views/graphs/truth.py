@@ -11,9 +11,9 @@ _ROOM = (860.0, 500.0)
 
 def truth_view(judgement: Judgement) -> Payload:
     """All that ``web/truth.js`` needs. An edge is drawn as the search found it, if it did."""
-    search, truth = judgement.search, judgement.truth
+    search = judgement.search
     found = search.graph
-    sizes = {name: pill_size(name) for name in sorted({*found.nodes, *truth.nodes})}
+    sizes = {name: pill_size(name) for name in sorted({*found.nodes, *judgement.truth.nodes})}
     nodes = {
         name: {"target": name in search.targets, "lost": name not in found.nodes} for name in sizes
     }

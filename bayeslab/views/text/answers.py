@@ -34,9 +34,9 @@ def why_they_differ(weights: Sequence[FindingWeight]) -> Iterator[str]:
     """A sentence for each pair of findings on which the network and naive Bayes part ways."""
     told = set()
     for weight in sorted(weights, key=lambda w: -abs(w.network - w.naive_bayes)):
-        story = weight.pattern, frozenset((weight.name, weight.partner))
-        if weight.pattern != "same" and story not in told:
-            told.add(story)
+        difference = weight.pattern, frozenset((weight.name, weight.partner))
+        if weight.pattern != "same" and difference not in told:
+            told.add(difference)
             effects = {"naive": _effect(weight.naive_bayes), "network": _effect(weight.network)}
             yield _PATTERNS[weight.pattern].format(
                 name=weight.name, partner=weight.partner, **effects
@@ -56,9 +56,11 @@ def chart_caption(comparison: Comparison, credible: bool, acted: bool, chance: f
         parts.append(f"{counted(rows, 'matching row')} in the table.")
     if chance is not None:
         parts.append(f"The network gives this evidence a probability of {chance:.2g}.")
-    exact = "; on Exact, from the counts behind the tables" * credible
+    exact = "; on Exact, from the counts behind the tables" if credible else ""
     parts.append(f"Whiskers are 95% intervals: on a sampler, from its chance draws{exact}.")
-    return " ".join(parts + ["Naive Bayes and the table can only see, not do."] * acted)
+    if acted:
+        parts.append("Naive Bayes and the table can only see, not do.")
+    return " ".join(parts)
 
 
 def sampler_summary(name: str, answer: Estimate, state: str) -> str:
@@ -68,9 +70,11 @@ def sampler_summary(name: str, answer: Estimate, state: str) -> str:
     )
 
 
-def best_combination(joint: JointState, own_best: Mapping[str, str]) -> str:
+def best_combination(joint: JointState, separate_best: Mapping[str, str]) -> str:
     text = f"The most probable combination ({joint.probability:.1%}) is {_states(joint.states)}."
-    differing = {name: state for name, state in own_best.items() if joint.states[name] != state}
+    differing = {
+        name: state for name, state in separate_best.items() if joint.states[name] != state
+    }
     if differing:
         return f"{text} That is not each target's own best: on its own, {_states(differing)}."
     return text
@@ -89,11 +93,9 @@ def causal_caveat(undecided: Sequence[Arc]) -> str:
         "or left out. The data cannot show either."
     )
     arcs = listing(f"{parent} → {child}" for parent, child in undecided)
-    return (
-        f"{text} It also rests on {arcs}, a direction that the data did not decide."
-        if arcs
-        else text
-    )
+    if arcs:
+        text += f" It also rests on {arcs}, a direction that the data did not decide."
+    return text
 
 
 def _effect(log_odds: float) -> str:
@@ -102,7 +104,9 @@ def _effect(log_odds: float) -> str:
         return "leaves the odds as they are"
     if factor > 1e6:
         return "settles the matter"
-    return f"{'multiplies' if log_odds > 0 else 'divides'} the odds by {factor:,.{1 if factor < 10 else 0}f}"
+    verb = "multiplies" if log_odds > 0 else "divides"
+    decimals = 1 if factor < 10 else 0
+    return f"{verb} the odds by {factor:,.{decimals}f}"
 
 
 def _states(states: Mapping[str, str]) -> str:

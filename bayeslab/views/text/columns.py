@@ -13,10 +13,16 @@ def column_summary(columns: Iterable[Column], targets: Collection[str]) -> pd.Da
     return pd.DataFrame(
         {
             "Column": column.name,
-            "Role": "target" if column.name in targets else "set aside" if column.reason else "",
+            "Role": _role(column, targets),
             "Type": _KINDS.get(column.kind, column.kind),
             "States or bins": "  ·  ".join(column.states) or f"Not used, as {column.reason}",
             "Missing": column.missing_share,
         }
         for column in columns
     )
+
+
+def _role(column: Column, targets: Collection[str]) -> str:
+    if column.name in targets:
+        return "target"
+    return "set aside" if column.reason else ""

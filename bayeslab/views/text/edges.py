@@ -34,13 +34,13 @@ def edge_reasons(search: SearchResult, history: EdgeHistory) -> Iterator[str]:
 
 def counts_table(contingency: pd.DataFrame) -> pd.DataFrame:
     """A column for each state of the second variable; a cell reads "observed (expected)"."""
-    cells = pd.Series([f"{o:,} ({e:,.1f})" for o, e in contingency.itertuples(index=False)])
-    *rows, last = contingency.index.names
+    counts = contingency.itertuples(index=False)
+    cells = pd.Series([f"{observed:,} ({expected:,.1f})" for observed, expected in counts])
+    *row_variables, column_variable = contingency.index.names
     states = contingency.index.get_level_values(-1).unique()
-    labels = contingency.index[:: len(states)].to_frame(index=False)[rows]
-    wide = pd.DataFrame(
-        cells.to_numpy().reshape(-1, len(states)), columns=[f"{last} = {s}" for s in states]
-    )
+    labels = contingency.index[:: len(states)].to_frame(index=False)[row_variables]
+    headings = [f"{column_variable} = {state}" for state in states]
+    wide = pd.DataFrame(cells.to_numpy().reshape(-1, len(states)), columns=headings)
     return pd.concat([labels, wide], axis=1)
 
 
@@ -119,7 +119,8 @@ def _direction(search: SearchResult, history: EdgeHistory) -> str:
     if isinstance(step, Oriented) and (step.parent, step.child) == history.arc:
         return str(narrate(step))
     parent, child = history.arc
-    if others := sorted(search.graph.parents(child) - search.graph.neighbours(parent) - {parent}):
+    others = sorted(search.graph.parents(child) - search.graph.neighbours(parent) - {parent})
+    if others:
         return (
             f"Its direction comes from the score: the data fit best if {parent!r} and {others[0]!r}, "
             f"which are not joined, both point into {child!r}. Such a meeting of arrows is a collider."

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from bayeslab.errors import counted, listing
 from bayeslab.structure import events as ev
 from bayeslab.structure.events import Event, Names, Verdict
+from bayeslab.structure.result import SearchResult
 
 
 class Sentence(NamedTuple):
@@ -33,20 +34,16 @@ _CHAPTERS = {
     "score": "Start without edges, and look for the graph that describes the data best.",
     "refinement": "Tests judge one edge at a time. Now refine the graph as a whole, by its score.",
 }
-_TESTS = {
-    (Verdict.INDEPENDENT, False): "{y} says nothing about {x} ({figure})",
-    (
-        Verdict.INDEPENDENT,
-        True,
-    ): "Once you know {given}, {y} says nothing more about {x} ({figure})",
-    (Verdict.DEPENDENT, False): "{y} says something about {x} ({figure})",
-    (Verdict.DEPENDENT, True): "Even knowing {given}, {y} says something about {x} ({figure})",
-    (Verdict.TOO_FEW_ROWS, False): "There are too few rows to test {x} against {y}",
-    (Verdict.TOO_FEW_ROWS, True): "There are too few rows to test {x} against {y} given {given}",
-    (
-        Verdict.NO_FREEDOM,
-        True,
-    ): "Given {given}, {x} or {y} never varies, so there is nothing to test",
+_TESTS_GIVEN_NOTHING = {
+    Verdict.INDEPENDENT: "{y} says nothing about {x} ({figure})",
+    Verdict.DEPENDENT: "{y} says something about {x} ({figure})",
+    Verdict.TOO_FEW_ROWS: "There are too few rows to test {x} against {y}",
+}
+_TESTS_GIVEN_OTHERS = {
+    Verdict.INDEPENDENT: "Once you know {given}, {y} says nothing more about {x} ({figure})",
+    Verdict.DEPENDENT: "Even knowing {given}, {y} says something about {x} ({figure})",
+    Verdict.TOO_FEW_ROWS: "There are too few rows to test {x} against {y} given {given}",
+    Verdict.NO_FREEDOM: "Given {given}, {x} or {y} never varies, so there is nothing to test",
 }
 _REMOVALS = {
     "test": "The edge between {x} and {y} goes.",
@@ -67,6 +64,12 @@ _RULES = {
     "no cycle": "{x} → {y}: the other way would close a cycle through {given}.",
     "meek 3": "{x} → {y}: the other way would force a cycle, or a new collider of {given}.",
     "meek 4": "{x} → {y}: the other way would force a cycle or a new collider, by way of {given}.",
+}
+_CAPS = {
+    "stopped": "the Stop button",
+    "max_tests": "the cap on tests",
+    "max_order": "the cap on the size of sets",
+    "hub": "the cap on tests from one node",
 }
 
 
@@ -102,14 +105,8 @@ def narrate(event: Event) -> Sentence:
         case ev.Clashed(x, y):
             text = "The tests point both ways between {x} and {y}, which hints at a hidden cause."
             return Sentence(text, x, y)
-        case ev.Rewired(node, added, dropped, score):
-            change = f"{counted(len(added), 'arc')} drawn or turned, {len(dropped)} dropped"
-            if 0 < len(dropped) <= 3:
-                change += f" for too little gain ({', '.join(map(' – '.join, dropped))})"
-            how = "Moving {x} in the order" if node else "Choosing parents afresh"
-            return Sentence(
-                how + " gives {figure}.", node, figure=f"a score of {score:,.1f}: {change}"
-            )
+        case ev.Rewired():
+            return _narrate_rewiring(event)
         case ev.Loosened(arcs):
             text = "Turning {figure} would not change the score, so the direction stays open."
             return Sentence(text, figure=counted(len(arcs), "arc"))
@@ -120,9 +117,51 @@ def narrate_test(test: ev.Tested, ending: str) -> Sentence:
         figure = "p < 0.0001" if test.p_value < 0.0001 else f"p = {test.p_value:.2g}"
     else:
         figure = "d-separated" if test.verdict is Verdict.INDEPENDENT else "d-connected"
+    templates = _TESTS_GIVEN_OTHERS if test.given else _TESTS_GIVEN_NOTHING
+    return Sentence(templates[test.verdict] + ending, test.x, test.y, test.given, figure)
+
+
+def narrate_ending(search: SearchResult) -> Sentence:
+    """How a search ended, and what it found."""
+    caps = {halt.reason for halt in search.trace.of_type(ev.Halted)} - {"rows"}
+    if (caps and not search.is_rescored) or "stopped" in caps:
+        text = (
+            "Cut short by {figure}. Some of these edges might still go, and others may be missing."
+        )
+        return Sentence(text, figure=" and ".join(_CAPS[cap] for cap in sorted(caps)))
+    if untestable := search.untestable:
+        text = "Done, but there are too few rows: {figure} could not be tested at all."
+        return Sentence(text, figure=counted(len(untestable), "edge"))
+    done = "Done, though a cap was reached." if caps else "Done."
+    if search.targets:
+        return _narrate_blanket(search, done)
+    edges = counted(len(search.graph.skeleton), "edge")
+    figure = f"{edges}, {len(search.arcs):,} of them directed"
+    return Sentence(done + " The graph has {figure}.", figure=figure)
+
+
+def _narrate_blanket(search: SearchResult, done: str) -> Sentence:
+    who = "the targets" if len(search.targets) > 1 else "{x}"
+    target = search.targets[0] if len(search.targets) == 1 else None
+    if not search.blanket:
+        return Sentence(f"{done} No other column was found to say anything about {who}.", target)
+    what = "{given}" if len(search.blanket) <= 6 else "these {figure} columns"
     return Sentence(
-        _TESTS[test.verdict, bool(test.given)] + ending, test.x, test.y, test.given, figure
+        f"{done} Once you know {what}, no other column clearly says more about {who}: the Markov blanket.",
+        target,
+        given=tuple(sorted(search.blanket)),
+        figure=f"{len(search.blanket):,}",
     )
+
+
+def _narrate_rewiring(event: ev.Rewired) -> Sentence:
+    node, added, dropped, score = event
+    change = f"{counted(len(added), 'arc')} drawn or turned, {len(dropped)} dropped"
+    if 0 < len(dropped) <= 3:
+        edges = ", ".join(f"{a} – {b}" for a, b in dropped)
+        change += f" for too little gain ({edges})"
+    how = "Moving {x} in the order" if node else "Choosing parents afresh"
+    return Sentence(how + " gives {figure}.", node, figure=f"a score of {score:,.1f}: {change}")
 
 
 def _others(order: int) -> str:

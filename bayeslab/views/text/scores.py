@@ -7,7 +7,7 @@ import pandas as pd
 from bayeslab.classifiers.names import MODEL_NAMES
 
 if TYPE_CHECKING:
-    from bayeslab.classifiers.validation.scoreboard import Evaluation
+    from bayeslab.classifiers.validation.scoreboard import Evaluation, Metric
 
 
 METRIC_TITLES = {
@@ -20,28 +20,31 @@ METRIC_TITLES = {
 
 def verdicts(evaluation: "Evaluation") -> list[str]:
     """Who leads, in predictions and in probabilities, and which of the gaps could be noise."""
-    scores, rivals = evaluation.scores, [m for m in evaluation.models if m != "majority"]
-    told = []
-    for metric, praise in (
-        ("exact_match", "gets the most rows wholly right ({:.1%})"),
-        ("log_loss", "gives the best probabilities (log-loss {:.3f})"),
-    ):
-        best, *rest = evaluation.ranking(metric)
-        close = [model for model in rest if not evaluation.beats(best, model, metric)]
-        words = f"{model_name(best)} {praise.format(scores.loc[best, metric])}."
-        if close:
-            words += f" Its lead over {_names(close)} is within noise."
-        elif rest:
-            words += " Its lead over every other model is beyond noise."
-        if rivals and not any(evaluation.beats(model, "majority", metric) for model in rivals):
-            words += " Nothing beats the majority guess beyond noise."
-        told.append(words)
-    return told
+    return [
+        _verdict(evaluation, "exact_match", "gets the most rows wholly right ({:.1%})"),
+        _verdict(evaluation, "log_loss", "gives the best probabilities (log-loss {:.3f})"),
+    ]
+
+
+def _verdict(evaluation: "Evaluation", metric: "Metric", praise: str) -> str:
+    best, *rest = evaluation.ranking(metric)
+    words = f"{model_name(best)} {praise.format(evaluation.scores.loc[best, metric])}."
+    close = [model for model in rest if not evaluation.beats(best, model, metric)]
+    if close:
+        words += f" Its lead over {_names(close)} is within noise."
+    elif rest:
+        words += " Its lead over every other model is beyond noise."
+    rivals = [model for model in evaluation.models if model != "majority"]
+    if rivals and not any(evaluation.beats(model, "majority", metric) for model in rivals):
+        words += " Nothing beats the majority guess beyond noise."
+    return words
 
 
 def score_table(evaluation: "Evaluation") -> pd.DataFrame:
     """The best first, each figure with its standard deviation over the folds."""
-    scores, spread = (t.loc[evaluation.ranking()] for t in (evaluation.scores, evaluation.spread))
+    ranking = evaluation.ranking()
+    scores = evaluation.scores.loc[ranking]
+    spread = evaluation.spread.loc[ranking]
     table = {"Model": [model_name(model) for model in scores.index]}
     for metric, title in METRIC_TITLES.items():
         style = ".1%" if metric in ("exact_match", "accuracy") else ".3f"
@@ -53,8 +56,9 @@ def score_table(evaluation: "Evaluation") -> pd.DataFrame:
 
 
 def accuracy_table(evaluation: "Evaluation", target: str) -> pd.DataFrame:
-    own = evaluation.by_target.xs(target, level="target").groupby("model", sort=False)
-    mean, spread = own.mean(), own.std()
+    by_model = evaluation.by_target.xs(target, level="target").groupby("model", sort=False)
+    mean = by_model.mean()
+    spread = by_model.std()
     pairs = zip(mean["accuracy"], spread["accuracy"], strict=True)
     return pd.DataFrame(
         {

@@ -31,7 +31,10 @@ def script() -> str:
     vis = (files("pyvis") / "lib/vis-9.1.2/vis-network.min.js").read_text(encoding="utf-8")
     vis = vis.partition("//# sourceMappingURL")[0]
     ours = "\n".join(_read(f"{name}.js") for name in _SCRIPTS)
-    return f'(function (exports, module, define) {{\n{vis}\n}})();\n(() => {{\n"use strict";\n{ours}\n}})();'
+    # With these three names hidden, vis-network makes itself a global under any module loader.
+    library = f"(function (exports, module, define) {{\n{vis}\n}})();"
+    views = f'(() => {{\n"use strict";\n{ours}\n}})();'
+    return f"{library}\n{views}"
 
 
 @cache
