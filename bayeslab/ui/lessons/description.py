@@ -20,11 +20,11 @@ def show(controls: Controls) -> None:
     steps = lessons.from_empty_to_full(Loaded.of_sample("nhanes").table[_COLUMNS], rows)
     best = int((steps["model_bits"] + steps["data_bits"]).idxmin())
     model, data = map(round, steps.loc[best, ["model_bits", "data_bits"]])
+    arcs = steps["arc"][1:]  # step 0 is the empty network
+    best_graph = Graph(tuple(_COLUMNS), frozenset(arcs[:best]))
+    laid_out_as = Graph(tuple(_COLUMNS), frozenset(arcs[:8]))
     with controls.place:
-        arcs, whole = (
-            Graph(tuple(_COLUMNS), frozenset(steps["arc"][1 : n + 1])) for n in (best, 8)
-        )
-        controls.graph(arcs, {}, (400, 220), whole)
+        controls.graph(best_graph, {}, (400, 220), laid_out_as)
     chart(views.lengths(steps), 400, "Bits for the model and for the data, by number of arcs")
     st.latex(
         r"\underbrace{\tfrac12 \log_2 n \times \text{parameters}}_{-\log_2 P(h)} + "

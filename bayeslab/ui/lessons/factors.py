@@ -7,6 +7,7 @@ import streamlit as st
 
 import bayeslab as bl
 from bayeslab import lessons
+from bayeslab.inference.queries import EliminationStep
 from bayeslab.ui.lessons.controls import Controls, chart
 from bayeslab.ui.lessons.frame import Lesson, Step
 from bayeslab.views.charts import lessons as views
@@ -18,14 +19,18 @@ _MOST_SAMPLES = 5000
 def show(controls: Controls) -> None:
     network = lessons.five_nodes()
     way = controls.choice("Find P(E = yes)", "way", ["By summing out", "By sampling"])
-    st.latex(rf"P(A, B, C, D, E) = {_product(' '.join(factorisation(network)))}")
-    (_summing if way == "By summing out" else _sampling)(controls, network)
+    st.latex(rf"P(A, B, C, D, E) = {_as_latex(' '.join(factorisation(network)))}")
+    if way == "By summing out":
+        _summing(controls, network)
+    else:
+        _sampling(controls, network)
 
 
 def _summing(controls: Controls, network: bl.Network) -> None:
     steps = bl.elimination_steps(network, "E")
     number = controls.slider("Step", "step", range(1, len(steps) + 1), 1)
-    step, done = steps[number - 1], [own.variable for own in steps[: number - 1]]
+    step = steps[number - 1]
+    done = [earlier.variable for earlier in steps[: number - 1]]
     left, right = st.columns([1, 1.3], gap="large")
     with left:
         rest = network.graph.subgraph(set(network.nodes) - set(done))
@@ -41,18 +46,21 @@ def _summing(controls: Controls, network: bl.Network) -> None:
         hide_index=True,
         column_config={made.name: st.column_config.NumberColumn(format="%.4f")},
     )
-    results = [own.result for own in steps]
-    used = " \\, ".join(_factor(factor, results) for factor in step.factors)
+    results = [each.result for each in steps]
+    used = " \\, ".join(_factor_name(factor, results) for factor in step.factors)
     st.latex(rf"f_{number}({', '.join(made.index.names)}) = \sum_{step.variable} {used}")
-    terms = [
-        r" \times ".join(
-            f"{factor[tuple(state if name == step.variable else 'yes' for name in factor.index.names)]:.4g}"
-            for factor in step.factors
-        )
-        for state in ("yes", "no")
-    ]
-    last = r" = P(E = \text{yes})" * (number == len(steps))
-    st.latex(rf"\text{{Its first row: }} {' + '.join(terms)} = \mathbf{{{made.iloc[0]:.4f}}}{last}")
+    terms = " + ".join(_first_row_term(step, state) for state in ("yes", "no"))
+    last = r" = P(E = \text{yes})" if number == len(steps) else ""
+    st.latex(rf"\text{{Its first row: }} {terms} = \mathbf{{{made.iloc[0]:.4f}}}{last}")
+
+
+def _first_row_term(step: EliminationStep, state: str) -> str:
+    """The factors' values with the summed-out variable in this state, and all others at yes."""
+    values = []
+    for factor in step.factors:
+        cell = tuple(state if name == step.variable else "yes" for name in factor.index.names)
+        values.append(f"{factor[cell]:.4g}")
+    return r" \times ".join(values)
 
 
 def _sampling(controls: Controls, network: bl.Network) -> None:
@@ -60,20 +68,15 @@ def _sampling(controls: Controls, network: bl.Network) -> None:
     more = {"Draw one": n + 1, "Draw 100": n + 100, "Draw 1,000": n + 1000, "Restart": 1}
     controls.buttons("samples", {label: min(total, _MOST_SAMPLES) for label, total in more.items()})
     samples = bl.sample(network, _MOST_SAMPLES).head(n)
-    shares, exact = lessons.running_estimate(samples, "E", "yes"), bl.query(network, "E")["yes"]
+    shares = lessons.running_estimate(samples, "E", "yes")
+    exact = bl.query(network, "E")["yes"]
     drawn = samples.iloc[-1].to_dict()
     left, right = st.columns([1, 1.5], gap="large")
     with left:
         st.markdown(f"**Sample {n:,}**, each node after its parents")
-        chances = [
-            network.nodes[name].table[
-                (*(int(drawn[p] == "no") for p in network.nodes[name].parents), 0)
-            ]
-            for name in network.order
-        ]
         rows = {
             "Node": list(network.order),
-            "Chance of yes": chances,
+            "Chance of yes": [_chance_of_yes(network.nodes[name], drawn) for name in network.order],
             "Drawn": [drawn[name] for name in network.order],
         }
         st.dataframe(rows, hide_index=True)
@@ -85,15 +88,23 @@ def _sampling(controls: Controls, network: bl.Network) -> None:
     )
 
 
-def _factor(factor: pd.Series, results: list[pd.Series]) -> str:
-    *parents, child = names = factor.index.names
+def _chance_of_yes(node: bl.Node, drawn: dict[str, str]) -> float:
+    states = node.variable.states  # yes and no, as for every node here
+    row = tuple(states.index(drawn[parent]) for parent in node.parents)
+    return node.table[row][states.index("yes")]
+
+
+def _factor_name(factor: pd.Series, results: list[pd.Series]) -> str:
+    """Its name: f_i if step i made it, or else that of the network's table."""
+    names = factor.index.names
     for i, result in enumerate(results, 1):
         if result.equals(factor):
             return f"f_{i}({', '.join(names)})"
-    return _product(f"P({child} | {', '.join(parents)})" if parents else f"P({child})")
+    *parents, child = names
+    return _as_latex(f"P({child} | {', '.join(parents)})" if parents else f"P({child})")
 
 
-def _product(text: str) -> str:
+def _as_latex(text: str) -> str:
     return text.replace("|", r"\mid").replace(") P", r") \, P")
 
 

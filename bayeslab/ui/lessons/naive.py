@@ -1,5 +1,6 @@
 """Lesson 7: naive Bayes."""
 
+import pandas as pd
 import streamlit as st
 
 from bayeslab import lessons
@@ -12,29 +13,23 @@ _CLUES = ["free", "link", "stranger", "meeting"]
 
 def show(controls: Controls) -> None:
     part = controls.choice("Part", "part", ["A zero count", "A copied feature"], shows_label=False)
-    (_zero if part == "A zero count" else _copies)(controls)
+    if part == "A zero count":
+        _zero_count(controls)
+    else:
+        _copied_feature(controls)
 
 
-def _zero(controls: Controls) -> None:
+def _zero_count(controls: Controls) -> None:
     present = controls.several("The mail has", "has", _CLUES, ",".join(_CLUES))
     alpha = controls.slider(
         "Added to every count (Laplace)", "alpha", [0, 0.1, 0.5, 1, 2, 5, 10], 0
     )
-    table, row = lessons.mailbox(), {clue: "yes" if clue in present else "no" for clue in _CLUES}
+    table = lessons.mailbox()
+    row = {clue: "yes" if clue in present else "no" for clue in _CLUES}
     worked = lessons.naive_product(table, "mail", row, alpha)
     factors = worked.iloc[:-2]
     for kind in ("spam", "real"):
-        own = table[table["mail"] == kind]
-        counts = [
-            (len(own), len(table)),
-            *(((own[clue] == row[clue]).sum(), len(own)) for clue in _CLUES),
-        ]
-        names = ["prior", *(f"{'no ' * (clue not in present)}{clue}" for clue in _CLUES)]
-        terms = [
-            rf"\underset{{\text{{{name}}}}}{{\frac{{{k + alpha:g}}}{{{n + 2 * alpha:g}}}}}"
-            for name, (k, n) in zip(names, counts, strict=True)
-        ]
-        product = r" \times ".join(terms)
+        product = _product_of_fractions(table, kind, row, alpha)
         st.latex(rf"\text{{{kind}: }} \quad {product} = {factors[kind].prod():.5f}")
     spam, real = worked.loc["product", ["spam", "real"]]
     st.latex(
@@ -52,25 +47,43 @@ def _zero(controls: Controls) -> None:
     )
 
 
-def _copies(controls: Controls) -> None:
+def _product_of_fractions(table: pd.DataFrame, kind: str, row: dict[str, str], alpha: float) -> str:
+    """The prior of one kind of mail, times each clue's share among the mails of that kind."""
+
+    def fraction(label: str, count: int, total: int) -> str:
+        return (
+            rf"\underset{{\text{{{label}}}}}{{\frac{{{count + alpha:g}}}{{{total + 2 * alpha:g}}}}}"
+        )
+
+    mails = table[table["mail"] == kind]
+    terms = [fraction("prior", len(mails), len(table))]
+    for clue, state in row.items():
+        label = clue if state == "yes" else f"no {clue}"
+        terms.append(fraction(label, (mails[clue] == state).sum(), len(mails)))
+    return r" \times ".join(terms)
+
+
+def _copied_feature(controls: Controls) -> None:
     copies = controls.slider('Extra copies of the column "free"', "copies", range(5), 1)
-    table, row = lessons.mailbox(), {"free": "yes", "link": "no"}
-    before, now = (
-        lessons.copied_feature(table, "mail", row, "free", n)["spam"] for n in (0, copies)
-    )
+    table = lessons.mailbox()
+    row = {"free": "yes", "link": "no"}
+    before = lessons.copied_feature(table, "mail", row, "free", 0)["spam"]
+    now = lessons.copied_feature(table, "mail", row, "free", copies)["spam"]
     worked = lessons.naive_product(table, "mail", row)
     free, link = (worked["spam"] / worked["real"]).iloc[1:3]
     st.markdown(
         'A mail says "free" and has no link. A copy of a column tells nothing new, '
         "yet naive Bayes counts it again."
     )
-    answers = {
-        f"{model}{how}": own[model]
-        for model in now.index
-        for how, own in (("", before), (f", with {copies} more", now))
-    }
+    answers = {}
+    marked = []
+    for model in now.index:
+        with_copies = f"{model}, with {copies} more"
+        answers[model] = before[model]
+        answers[with_copies] = now[model]
+        marked.append(with_copies)
     chart(
-        views.bars(answers, "Chance of spam", tuple(answers)[1::2]),
+        views.bars(answers, "Chance of spam", tuple(marked)),
         340,
         "Each model, without and with the copies",
     )

@@ -2,6 +2,7 @@
 
 import random
 
+import pandas as pd
 import streamlit as st
 
 from bayeslab import lessons
@@ -11,6 +12,7 @@ from bayeslab.views.charts import lessons as views
 
 _BAGS = (0.1, 0.3, 0.5, 0.7, 0.9)
 _MOST_BALLS = 200
+_MOST_BALLS_SHOWN = 40
 
 
 def show(controls: Controls) -> None:
@@ -20,9 +22,8 @@ def show(controls: Controls) -> None:
         [f"{bag:.0%}" for bag in _BAGS],
         [1, 2, 20, 2, 1],
     )
-    balls = "".join(ball for ball in controls.settings.get("balls", "rr") if ball in "rb")[
-        :_MOST_BALLS
-    ]
+    in_address = controls.settings.get("balls", "rr")
+    balls = "".join(ball for ball in in_address if ball in "rb")[:_MOST_BALLS]
     ten = "".join(random.Random(len(balls)).choices("rb", [0.7, 0.3], k=10))
     controls.place.caption("Draw a ball, and put it back")
     controls.buttons(
@@ -30,31 +31,40 @@ def show(controls: Controls) -> None:
         {"Red": f"{balls}r", "Blue": f"{balls}b", "Ten from a 70% bag": balls + ten, "Clear": ""},
     )
     history = lessons.weigh_hypotheses(_BAGS, prior, [ball == "r" for ball in balls])
-    now, red, blue = history[history["seen"] == len(balls)], balls.count("r"), balls.count("b")
+    now = history[history["seen"] == len(balls)]
+    red, blue = balls.count("r"), balls.count("b")
     st.markdown(f"**{red} red, {blue} blue** &nbsp; {_beads(balls)}")
     left, right = st.columns(2)
     with left:
         chart(views.standings(now), 370, "Prior, likelihood and posterior of each bag")
     with right:
         chart(views.picks(history), 370, "Each rule's pick after each ball")
-    for name, flag, factor in (("ML", "ml", ""), ("MAP", "map", r" \, P(h)")):
-        best = now[now[flag]].iloc[0]
-        chance, picked = (
-            best["chance"],
-            r" \text{ or } ".join(f"{own:g}" for own in now["chance"][now[flag]]),
-        )
-        times = rf" \times {best['prior']:.3f}" * bool(factor)
-        value = best["likelihood"] * (best["prior"] if factor else 1)
-        st.latex(
-            rf"h_\text{{{name}}} = \arg\max_h P(D \mid h){factor} = \mathbf{{{picked}}}, \quad "
-            rf"{chance:g}^{{{red}}} \times {1 - chance:g}^{{{blue}}}{times} = \text{{{value:.3g}}}"
-        )
+    st.latex(_pick_formula("ML", now[now["ml"]], red, blue, with_prior=False))
+    st.latex(_pick_formula("MAP", now[now["map"]], red, blue, with_prior=True))
+
+
+def _pick_formula(rule: str, picked: pd.DataFrame, red: int, blue: int, with_prior: bool) -> str:
+    """What a rule maximises, the bags that it ``picked``, and the first one's figure worked out."""
+    best = picked.iloc[0]
+    goal = r"P(D \mid h)"
+    product = rf"{best['chance']:g}^{{{red}}} \times {1 - best['chance']:g}^{{{blue}}}"
+    value = best["likelihood"]
+    if with_prior:
+        goal += r" \, P(h)"
+        product += rf" \times {best['prior']:.3f}"
+        value *= best["prior"]
+    bags = r" \text{ or } ".join(f"{chance:g}" for chance in picked["chance"])
+    return (
+        rf"h_\text{{{rule}}} = \arg\max_h {goal} = \mathbf{{{bags}}}, \quad "
+        rf"{product} = \text{{{value:.3g}}}"
+    )
 
 
 def _beads(balls: str) -> str:
-    return "… " * (len(balls) > 40) + " ".join(
-        ":red[●]" if ball == "r" else ":blue[○]" for ball in balls[-40:]
-    )
+    beads = [":red[●]" if ball == "r" else ":blue[○]" for ball in balls[-_MOST_BALLS_SHOWN:]]
+    if len(balls) > _MOST_BALLS_SHOWN:
+        beads.insert(0, "…")
+    return " ".join(beads)
 
 
 LESSON = Lesson(

@@ -30,7 +30,8 @@ def show(controls: Controls) -> None:
         )
     with right:
         chart(views.two_curves(fits, slope), 390, "Squared error and likelihood for each slope")
-    error, likelihood = fits["squared_error"], fits["log_likelihood"]
+    error = fits["squared_error"]
+    likelihood = fits["log_likelihood"]
     st.latex(
         rf"\text{{With misses }} r_i: \quad \sum_i r_i^2 = {error[slope]:.1f}, "
         rf"\quad \text{{least at slope }} \mathbf{{{error.idxmin():.2f}}}"

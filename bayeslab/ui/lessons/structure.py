@@ -1,40 +1,45 @@
 """Lesson 8: from independence to structure."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import streamlit as st
 
 import bayeslab as bl
 from bayeslab import lessons
+from bayeslab.options import DEFAULT_ALPHA
 from bayeslab.ui.lessons.controls import Controls, chart
 from bayeslab.ui.lessons.frame import Lesson, Step
 from bayeslab.ui.loaded import Loaded
 from bayeslab.views.charts import lessons as views
 
-_UNEQUAL = r"\neq"
-
 
 def show(controls: Controls) -> None:
     parts = {"Three shapes": _shapes, "D-separation": _separation, "Guess the edge": _guessing}
-    parts[controls.choice("Part", "part", list(parts), shows_label=False)](controls)
+    part = controls.choice("Part", "part", list(parts), shows_label=False)
+    parts[part](controls)
 
 
 def _shapes(controls: Controls) -> None:
     network = lessons.three_nodes(controls.choice("Shape", "shape", ["collider", "chain", "fork"]))
     first, middle, last = network.nodes
-    is_known = (
-        controls.choice(f"The middle node, {middle}, is", "middle", ["known", "unknown"]) == "known"
-    )
-    is_done = controls.choice(f"And {first} is", "first", ["seen", "forced"]) == "forced"
+    middle_is = controls.choice(f"The middle node, {middle}, is", "middle", ["known", "unknown"])
+    first_is = controls.choice(f"And {first} is", "first", ["seen", "forced"])
+    is_known = middle_is == "known"
+    is_done = first_is == "forced"
     known = {middle: "yes"} if is_known else {}
     answers = {}
     for state in ("yes", "no"):
-        given, do = (known, {first: state}) if is_done else (known | {first: state}, {})
-        label = f"do({first} = {state})" if is_done else f"{first} = {state}"
-        answers[label + f", {middle} = yes" * is_known] = bl.query(network, last, given, do=do)[
-            "yes"
-        ]
+        if is_done:
+            label = f"do({first} = {state})"
+            posterior = bl.query(network, last, known, do={first: state})
+        else:
+            label = f"{first} = {state}"
+            posterior = bl.query(network, last, known | {first: state})
+        if is_known:
+            label += f", {middle} = yes"
+        answers[label] = posterior["yes"]
     graph = network.graph
     if is_done:
         graph = replace(graph, arcs=frozenset(arc for arc in graph.arcs if arc[1] != first))
@@ -47,8 +52,9 @@ def _shapes(controls: Controls) -> None:
     chart(views.bars(answers, f"Chance of {last}", tuple(answers)), 190, "The two answers")
     (one, p), (other, q) = answers.items()
     is_same = math.isclose(p, q)
+    relation = "=" if is_same else r"\neq"
     st.latex(
-        rf"P(\text{{{last}}} \mid \text{{{one}}}) = {p:.3f} \;{'=' if is_same else _UNEQUAL}\; "
+        rf"P(\text{{{last}}} \mid \text{{{one}}}) = {p:.3f} \;{relation}\; "
         rf"{q:.3f} = P(\text{{{last}}} \mid \text{{{other}}})"
     )
     if is_done and network.nodes[first].parents:
@@ -56,12 +62,11 @@ def _shapes(controls: Controls) -> None:
             f"Forcing {first} cuts it from its cause. Seeing {first} tells of {middle}; forcing it does not."
         )
     elif is_same:
-        st.markdown(
-            f"The path is **blocked**: {first} says nothing about {last}"
-            f"{f' once {middle} is known' * is_known}."
-        )
+        when = f" once {middle} is known" if is_known else ""
+        st.markdown(f"The path is **blocked**: {first} says nothing about {last}{when}.")
     else:
-        st.markdown(f"The path is **open**{': one cause explains the other away' * is_known}.")
+        why = ": one cause explains the other away" if is_known else ""
+        st.markdown(f"The path is **open**{why}.")
 
 
 def _separation(controls: Controls) -> None:
@@ -70,15 +75,12 @@ def _separation(controls: Controls) -> None:
     given = controls.several("Known", "known", [name for name in network.nodes if name != node])
     blanket = sorted(network.graph.blanket([node]))
     controls.buttons("known", {"Know its Markov blanket": ",".join(blanket)})
-    linked = bl.can_tell_about(network, node, {name: network.states[name][0] for name in given}) - {
-        node,
-        *given,
-    }
+    findings = {name: network.states[name][0] for name in given}  # any state will do
+    linked = bl.can_tell_about(network, node, findings) - {node, *given}
     roles = dict.fromkeys(linked, "tested") | dict.fromkeys(given, "given") | {node: "target"}
     controls.graph(network.graph, roles, (800, 400))
     apart = [name for name in network.nodes if name not in roles]
-    condition = rf" \mid \text{{{', '.join(given)}}}" * bool(given)
-    st.latex(rf"\text{{{node}}} \perp \text{{{', '.join(apart) or 'nothing else'}}}{condition}")
+    st.latex(_independence(node, ", ".join(apart) or "nothing else", given))
     st.markdown(
         f"Orange nodes can still tell about {node}; grey ones are **d-separated** from it by the pink. Its "
         f"**Markov blanket** (parents, children and their other parents) shuts out all the rest: "
@@ -92,7 +94,8 @@ def _guessing(controls: Controls) -> None:
     number = controls.value("removed", range(len(steps)), 0)
     graph, test = steps[number]
     edges = {" – ".join(sorted(edge)): edge for edge in graph.skeleton if test.x in edge}
-    guess = controls.settings.get(key := f"guess{number}")
+    key = f"guess{number}"
+    guess = controls.settings.get(key)
     controls.place.caption(f"IPC is searching from {test.x}. Which of its edges goes next?")
     if guess not in edges:
         controls.buttons(key, {name: name for name in sorted(edges)})
@@ -102,26 +105,31 @@ def _guessing(controls: Controls) -> None:
             "then given one other variable, and so on."
         )
         return
-    controls.buttons(
-        "removed",
-        {"Next edge" if number + 1 < len(steps) else "Start again": (number + 1) % len(steps)},
-    )
+    if number + 1 < len(steps):
+        controls.buttons("removed", {"Next edge": number + 1})
+    else:
+        controls.buttons("removed", {"Start again": 0})
     roles = dict.fromkeys(test.given, "given") | dict.fromkeys((test.x, test.y), "tested")
     controls.graph(graph, roles, (800, 400), truth)
-    gone = [{own.test.x, own.test.y} for own in steps[number:]]
-    verdict = (
-        "Right"
-        if edges[guess] == gone[0]
-        else "That one goes too, but later"
-        if edges[guess] in gone
-        else "That one stays"
-    )
-    condition = rf" \mid \text{{{', '.join(test.given)}}}" * bool(test.given)
+    to_go = [{step.test.x, step.test.y} for step in steps[number:]]
+    if edges[guess] == to_go[0]:
+        verdict = "Right"
+    elif edges[guess] in to_go:
+        verdict = "That one goes too, but later"
+    else:
+        verdict = "That one stays"
     st.markdown(f"**{verdict}.** The next to go joins {test.x} and {test.y}:")
     st.latex(
-        rf"\text{{{test.x}}} \perp \text{{{test.y}}}{condition}: \quad G^2 = {test.statistic:.2f}, \; "
-        rf"p = {test.p_value:.2f} > 0.01"
+        rf"{_independence(test.x, test.y, test.given)}: \quad G^2 = {test.statistic:.2f}, \; "
+        rf"p = {test.p_value:.2f} > {DEFAULT_ALPHA}"
     )
+
+
+def _independence(x: str, y: str, given: Sequence[str]) -> str:
+    formula = rf"\text{{{x}}} \perp \text{{{y}}}"
+    if given:
+        formula += rf" \mid \text{{{', '.join(given)}}}"
+    return formula
 
 
 LESSON = Lesson(

@@ -7,14 +7,12 @@ from bayeslab.ui.lessons.controls import Controls, chart
 from bayeslab.ui.lessons.frame import Lesson, Step
 from bayeslab.views.charts import lessons as views
 
+_PREVALENCES = [0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50]
 _RATES = [50, 60, 70, 80, 85, 90, 95, 98, 99, 99.9]
 
 
 def show(controls: Controls) -> None:
-    prior = (
-        controls.slider("How many are ill", "ill", [0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50], 1, "%")
-        / 100
-    )
+    prior = controls.slider("How many are ill", "ill", _PREVALENCES, 1, "%") / 100
     finds = controls.slider("The test finds the ill (sensitivity)", "finds", _RATES, 90, "%") / 100
     clears = controls.slider("It clears the well (specificity)", "clears", _RATES, 90, "%") / 100
     test = lessons.medical_test(prior, finds, clears)

@@ -27,9 +27,8 @@ def show(controls: Controls) -> None:
         f"MAP: model {_NAMES[vote.best]} alone": vote.by_best,
         "Bayes optimal: the weighted vote": vote.weighted,
     }
-    bars = views.bars(
-        dict(zip(names, chances, strict=True)) | answers, "Chance of rain", tuple(answers), 0.5
-    )
+    forecasts = dict(zip(names, chances, strict=True))
+    bars = views.bars(forecasts | answers, "Chance of rain", marked=tuple(answers), line=0.5)
     chart(bars, 360, "Each model's forecast, the MAP one, and the weighted vote")
     terms = " + ".join(rf"{p:g} \times {w:.2f}" for p, w in zip(chances, vote.weights, strict=True))
     st.latex(
