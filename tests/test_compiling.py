@@ -33,7 +33,6 @@ print(doubled(), "from the cache" if doubled.stats.cache_hits else "compiled")
 def test_a_bare_kernel_may_not_make_an_array(tmp_path, monkeypatch):
     monkeypatch.setattr("numba.config.CACHE_DIR", str(tmp_path))  # so that both are compiled anew
 
-
     @kernel
     def ordinary(n):
         return len(np.empty(n))
