@@ -5,10 +5,11 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from bayeslab.errors import BayesLabError, listing, naming_the_file
+from bayeslab.errors import BayesLabError, listing, naming_the_file, warn
 from bayeslab.formats import bif, genie, hugin, native, netica, xmlbif
 from bayeslab.model.network import Network
-from bayeslab.tables.files import File, Source, TextFile, write_file
+from bayeslab.tables.files import File, Source, write_file
+from bayeslab.tables.text import TextFile
 
 _READERS = (native, genie, xmlbif, bif, hugin, netica)
 _WRITERS: dict[str, Callable[[Network], str]] = {
@@ -21,6 +22,7 @@ _WRITERS: dict[str, Callable[[Network], str]] = {
     ".xdsl": genie.write,
 }
 _SUFFIXES = frozenset({*_WRITERS, ".dne", ".dnet"})
+_XML_ENCODING = re.compile(rb"<\?xml[^>]*encoding=.([\w-]+)")
 _REMEDY = "Give a network as BIF, XMLBIF, Hugin .net, GeNIe .xdsl, Netica .dne, or bayeslab's JSON."
 
 
@@ -53,9 +55,13 @@ def looks_like(file: File) -> bool:
 
 
 def network_text(file: File, remedy: str) -> str:
+    """The file's text. An encoding that XML declares overrules a guess."""
     text = TextFile.of(file, remedy)
-    if text.guessed and (declared := re.match(rb"<\?xml[^>]*encoding=.([\w-]+)", file.start())):
-        text = TextFile.of(file, remedy, declared[1].decode())
+    if text.guessed:
+        if declared := _XML_ENCODING.match(file.start()):
+            text = TextFile.of(file, remedy, declared[1].decode())
+        else:
+            warn(f"{file.name}: {text.note} If names look wrong, save it as UTF-8.")
     return text.whole()
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from bayeslab.errors import BayesLabError, listing, warn
-from bayeslab.tables.files import File, Source, TextFile
+from bayeslab.tables.files import File, Source
 from bayeslab.tables.offers import doubtful_states, numbers_that_may_mean_missing
 from bayeslab.tables.options import ReadOptions
 from bayeslab.tables.reading import binary
@@ -14,6 +14,7 @@ from bayeslab.tables.reading.cells import Written
 from bayeslab.tables.reading.delimited import split
 from bayeslab.tables.reading.meaning import interpret
 from bayeslab.tables.report import TableReport
+from bayeslab.tables.text import TextFile
 
 _REMEDY = "Give a table as CSV, Excel or Parquet, with the column names above the data."
 
@@ -66,7 +67,8 @@ def split_file(
     else:
         text = TextFile.of(file, _REMEDY, options.encoding)
         report = TableReport(file.name, encoding=text.encoding)
-        notes += [f"The text is not UTF-8, and was read as {text.encoding}."] * text.guessed
+        if text.guessed:
+            notes.append(text.note)
     written, outline = split(text, options, notes, verbatim)
     header_line = outline.first_line if outline.has_header else None
     return replace(report, delimiter=outline.delimiter, header_line=header_line), written

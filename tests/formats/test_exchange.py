@@ -157,5 +157,5 @@ def test_a_fault_is_named(text, message):
 def test_a_damaged_file_gives_a_network_or_our_own_error(suffix):
     text = NETICA if suffix == "dne" else saved(named(["a", "b", "c"], ["x", "y"]), suffix)[0]
     for content in damaged(text.encode(), 400):
-        with contextlib.suppress(bl.BayesLabError):
+        with contextlib.suppress(bl.BayesLabError), bl.collected_warnings():
             assert bl.read_network(file_of(content)).nodes

@@ -13,10 +13,10 @@ import pyarrow.compute
 import pyarrow.csv
 
 from bayeslab.errors import BayesLabError, listing
-from bayeslab.tables.files import TextFile
 from bayeslab.tables.options import ReadOptions
 from bayeslab.tables.reading.cells import Cells, Written, check_table_size
 from bayeslab.tables.reading.outline import Outline, find_outline, rows_of, without_notes_below
+from bayeslab.tables.text import TextFile
 
 _BLOCK = 2**23
 _PIECE = 2**19  # what the parser takes at once, small enough for the processor's cache
