@@ -1,9 +1,9 @@
 """The tables and networks that come with bayeslab."""
 
 import tomllib
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 import pandas as pd
 
@@ -12,6 +12,7 @@ from bayeslab.formats.networks import read_network
 from bayeslab.inference.queries import sample
 from bayeslab.model.network import Network
 from bayeslab.paths import APP_FOLDER
+from bayeslab.tables.options import DEFAULT_MERGE_CASE, ColumnType, DecimalMark
 from bayeslab.tables.read import read_table
 
 FOLDER = APP_FOLDER / "sample_data"
@@ -30,17 +31,53 @@ class Sample:
 
     @property
     def is_network(self) -> bool:
+        """Whether it has a ``network()`` as well as a ``table()``."""
         return self.rows > 0
 
-    def table(self, **options: Any) -> pd.DataFrame:
-        """The ``options`` are those of ``read_table``."""
-        return (
-            sample(self.network(), self.rows)
-            if self.is_network
-            else read_table(FOLDER / self.file, **options)
+    def table(
+        self,
+        *,
+        sheet: str | None = None,
+        encoding: str | None = None,
+        delimiter: str | None = None,
+        decimal: DecimalMark | None = None,
+        header: bool | None = None,
+        first_line: int | None = None,
+        last_line: int | None = None,
+        day_first: bool | None = None,
+        na_values: Sequence[str] = (),
+        keep_values: Sequence[str] = (),
+        merge_case: bool = DEFAULT_MERGE_CASE,
+        merge: Mapping[str, Mapping[str, str]] | None = None,
+        order: Mapping[str, Sequence[str]] | None = None,
+        types: Mapping[str, ColumnType] | None = None,
+    ) -> pd.DataFrame:
+        """The sample's rows, read with the keywords of ``read_table``.
+
+        A network's rows are drawn from it, the same each time, and the keywords have no effect.
+        """
+        if self.is_network:
+            return sample(self.network(), self.rows)
+        return read_table(
+            FOLDER / self.file,
+            sheet=sheet,
+            encoding=encoding,
+            delimiter=delimiter,
+            decimal=decimal,
+            header=header,
+            first_line=first_line,
+            last_line=last_line,
+            day_first=day_first,
+            na_values=na_values,
+            keep_values=keep_values,
+            merge_case=merge_case,
+            merge=merge,
+            order=order,
+            types=types,
         )
 
     def network(self) -> Network:
+        """The sample's network. For a sample that is a table, this is an error."""
         if not self.is_network:
             raise BayesLabError(f"The sample {self.name!r} is a table. Learn a network from it.")
         return read_network(FOLDER / self.file)
@@ -48,10 +85,36 @@ class Sample:
 
 @cache
 def samples() -> dict[str, Sample]:
+    """Every sample, by name."""
     entries = tomllib.loads((FOLDER / "samples.toml").read_text(encoding="utf-8"))
     return {name: Sample(name, **entry) for name, entry in entries.items()}
 
 
 def load_sample(name: str) -> Sample:
-    """A sample with its credit and suggested ``targets``; call ``table()`` or ``network()`` on it."""
+    """One of the tables and networks that come with bayeslab.
+
+    Parameters
+    ----------
+    name : str
+        The tables are ``"nhanes"``, ``"penguins"`` and ``"anes96"``. The networks are
+        ``"commute"``, ``"asia"`` and ``"alarm"``.
+
+    Returns
+    -------
+    Sample
+        Its ``credit`` and suggested ``targets``. Call ``table()`` or ``network()`` on it.
+
+    Raises
+    ------
+    BayesLabError
+        If there is no sample of that name.
+
+    Examples
+    --------
+    >>> import bayeslab as bl
+    >>> len(bl.load_sample("penguins").table())
+    333
+    >>> bl.load_sample("asia").network()
+    <Network of 8 variables and 8 arcs>
+    """
     return choose("sample", name, samples())

@@ -1,8 +1,7 @@
 """Read a table, and say what learning would make of it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 from bayeslab.data.binning import Bins
 from bayeslab.data.checks import check_table
@@ -10,7 +9,7 @@ from bayeslab.data.columns import profile_table
 from bayeslab.data.dataset import dataset_of, named_columns
 from bayeslab.options import DEFAULT_BINS
 from bayeslab.tables.files import File, Source
-from bayeslab.tables.options import ReadOptions
+from bayeslab.tables.options import DEFAULT_MERGE_CASE, ColumnType, DecimalMark, ReadOptions
 from bayeslab.tables.read import read_report, with_offers
 from bayeslab.tables.report import TableReport
 
@@ -20,10 +19,79 @@ def inspect_table(
     targets: Sequence[str] | None = None,
     *,
     bins: Bins = DEFAULT_BINS,
-    **options: Any,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    decimal: DecimalMark | None = None,
+    header: bool | None = None,
+    first_line: int | None = None,
+    last_line: int | None = None,
+    day_first: bool | None = None,
+    na_values: Sequence[str] = (),
+    keep_values: Sequence[str] = (),
+    merge_case: bool = DEFAULT_MERGE_CASE,
+    merge: Mapping[str, Mapping[str, str]] | None = None,
+    order: Mapping[str, Sequence[str]] | None = None,
+    types: Mapping[str, ColumnType] | None = None,
 ) -> TableReport:
-    """Read a table as ``read_table`` does, and say what learning would make of each column."""
-    report = with_offers(read_report(File.of(source), ReadOptions.of(options)))
+    """Read a table as ``read_table`` does, and say what learning would make of each column.
+
+    Parameters
+    ----------
+    source : path or open file
+        Delimited text, a workbook or Parquet, gzipped or not.
+    targets : sequence of str, optional
+        The columns to be predicted. A feature that gives one away is warned of.
+    bins : int, str, dict or Binning
+        How numbers are cut into states, as in ``learn_network``.
+    sheet, encoding, delimiter, header, first_line, last_line
+        Where the table is in the file and how it is split, as in ``read_table``.
+    decimal, day_first, na_values, keep_values, merge_case
+        What the cells mean, as in ``read_table``.
+    merge, order, types
+        Choices for single columns, as in ``read_table``.
+
+    Returns
+    -------
+    TableReport
+        The ``table``, ``notes`` on what was guessed, ``offers`` of changes, ``warnings`` of what
+        may mislead learning, and a profile of each of its ``columns``. Print it to see them all.
+
+    Raises
+    ------
+    BayesLabError
+        If the file cannot be read as a table, or a target or a keyword does not fit it.
+    TooLargeError
+        If the file or the table is past a limit on size.
+
+    Examples
+    --------
+    >>> import bayeslab as bl
+    >>> import io
+    >>> report = bl.inspect_table(io.StringIO("smokes,risk\\nYes,high\\nyes,low\\nno,low\\n"))
+    >>> report.notes
+    ("In 'smokes', 'Yes' and 'yes' became 'Yes'.",)
+    >>> report.columns["risk"].states
+    ('low', 'high')
+    """
+    file = File.of(source)
+    options = ReadOptions(
+        sheet=sheet,
+        encoding=encoding,
+        delimiter=delimiter,
+        decimal=decimal,
+        header=header,
+        first_line=first_line,
+        last_line=last_line,
+        day_first=day_first,
+        na_values=na_values,
+        keep_values=keep_values,
+        merge_case=merge_case,
+        merge={} if merge is None else merge,
+        order={} if order is None else order,
+        types={} if types is None else types,
+    )
+    report = with_offers(read_report(file, options))
     table = report.table
     profiles = list(profile_table(table, bins, named_columns(table, targets)))
     columns = {column.name: column for column, _ in profiles}

@@ -2,96 +2,118 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any, Literal
+from types import UnionType
+from typing import Any, Final, Literal, get_args
 
 from bayeslab.errors import BayesLabError, choose, distinct_names, suggestion, whole_number
 from bayeslab.model.variable import state_name
 
-TYPES = ("number", "category", "date", "ignore")
+ColumnType = Literal["number", "category", "date", "ignore"]
+DecimalMark = Literal[".", ","]
+
+TYPES: tuple[str, ...] = get_args(ColumnType)
+DEFAULT_MERGE_CASE: Final = True
 
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
-    """Each overrules a guess; docs/files.md describes them."""
+    """Each overrules a guess; ``read_table`` describes them."""
 
     sheet: str | None = None
     encoding: str | None = None
     delimiter: str | None = None
-    decimal: Literal[".", ","] | None = None
+    decimal: DecimalMark | None = None
     header: bool | None = None
     first_line: int | None = None
     last_line: int | None = None
     day_first: bool | None = None
     na_values: Sequence[str] = ()
     keep_values: Sequence[str] = ()
-    merge_case: bool = True
+    merge_case: bool = DEFAULT_MERGE_CASE
     merge: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     order: Mapping[str, Sequence[str]] = field(default_factory=dict)
     types: Mapping[str, str] = field(default_factory=dict)
 
     @staticmethod
     def of(options: Mapping[str, Any]) -> "ReadOptions":
+        """From options by name, as a saved file holds them."""
+        known = dict.fromkeys(option.name for option in fields(ReadOptions))
         for name in options:
-            choose(
-                "way of reading called", name, dict.fromkeys(f.name for f in fields(ReadOptions))
-            )
+            choose("way of reading called", name, known)
         return ReadOptions(**options)
 
     def __post_init__(self) -> None:
-        for name in ("sheet", "encoding", "delimiter"):
-            if not isinstance(getattr(self, name), str | None):
-                raise BayesLabError(f"{name} is {getattr(self, name)!r}. Give text.")
-        delimiter = self.delimiter
-        if delimiter is not None and (len(delimiter.encode()) != 1 or delimiter in '"\r\n\0'):
-            raise BayesLabError(f"delimiter is {delimiter!r}. Give one character, such as ';'.")
-        if self.decimal not in (None, ".", ","):
-            raise BayesLabError(f"decimal is {self.decimal!r}. Give '.' or ','.")
-        for name in ("header", "day_first", "merge_case"):
-            if not isinstance(getattr(self, name), bool | None):
-                raise BayesLabError(f"{name} is {getattr(self, name)!r}. Give True or False.")
-        first = 1 if self.first_line is None else whole_number("first_line", self.first_line, 1)
-        if self.last_line is not None:
-            whole_number("last_line", self.last_line, first)
-        for name in ("merge", "order", "types"):
-            if not isinstance(getattr(self, name), Mapping):
-                raise BayesLabError(f"{name} is {getattr(self, name)!r}. Give a dict by column.")
-        for column, own in self.merge.items():
-            if not isinstance(own, Mapping) or None in own.values():
-                raise BayesLabError(
-                    f"merge has {own!r} for {column!r}. Give a dict from old states to new ones."
-                )
-        merge = {
-            c: {state_name(a): state_name(b) for a, b in own.items()}
-            for c, own in self.merge.items()
-        }
+        self._check_file_options()
+        self._check_column_options()
+        # Users may give numbers, such as -200, where the file has text.
+        merge = {column: _renames_as_text(renames) for column, renames in self.merge.items()}
         object.__setattr__(self, "merge", merge)
-        for kind in self.types.values():
-            choose("column type", kind, dict.fromkeys(TYPES))
-        for name in ("na_values", "keep_values"):
-            values = getattr(self, name)
-            several = isinstance(values, Collection) and not isinstance(values, str)
-            object.__setattr__(
-                self, name, distinct_names(map(state_name, values) if several else values)
-            )
+        object.__setattr__(self, "na_values", _values_as_text(self.na_values))
+        object.__setattr__(self, "keep_values", _values_as_text(self.keep_values))
 
     @property
     def changed(self) -> dict[str, Any]:
         """The options that are not at their defaults."""
-        usual = vars(ReadOptions())
-        return {name: value for name, value in vars(self).items() if value != usual[name]}
+        defaults = vars(ReadOptions())
+        return {name: value for name, value in vars(self).items() if value != defaults[name]}
 
     @property
     def cleaning(self) -> dict[str, Any]:
         """The options that are about the values and not the file, and so hold for new rows too."""
-        return {name: own for name, own in self.changed.items() if name in ("na_values", "merge")}
+        changed = self.changed
+        return {name: changed[name] for name in ("na_values", "merge") if name in changed}
 
     def type_of(self, column: str) -> str | None:
-        has_states = self.merge.get(column) or self.order.get(column)
-        return self.types.get(column, "category" if has_states else None)
+        """The type that was asked for. To merge or order states is to ask for a category."""
+        if column in self.types:
+            return self.types[column]
+        if self.merge.get(column) or self.order.get(column):
+            return "category"
+        return None
 
     def check_columns(self, names: Collection[str]) -> None:
+        """Refuse an option for a column that is not among these."""
         for option in ("merge", "order", "types"):
-            for name in getattr(self, option).keys() - set(names):
+            for name in getattr(self, option):
+                if name not in names:
+                    raise BayesLabError(
+                        f"{option} names the unknown column {name!r}. {suggestion(name, names)}"
+                    )
+
+    def _check_file_options(self) -> None:
+        self._require(("sheet", "encoding", "delimiter"), str | None, "Give text.")
+        delimiter = self.delimiter
+        if delimiter is not None and (len(delimiter.encode()) != 1 or delimiter in '"\r\n\0'):
+            raise BayesLabError(f"delimiter is {delimiter!r}. Give one character, such as ';'.")
+        if self.decimal not in (None, *get_args(DecimalMark)):
+            raise BayesLabError(f"decimal is {self.decimal!r}. Give '.' or ','.")
+        self._require(("header", "day_first", "merge_case"), bool | None, "Give True or False.")
+        first = 1 if self.first_line is None else whole_number("first_line", self.first_line, 1)
+        if self.last_line is not None:
+            whole_number("last_line", self.last_line, first)
+
+    def _check_column_options(self) -> None:
+        self._require(("merge", "order", "types"), Mapping, "Give a dict by column.")
+        for column, renames in self.merge.items():
+            if not isinstance(renames, Mapping) or None in renames.values():
                 raise BayesLabError(
-                    f"{option} names the unknown column {name!r}. {suggestion(name, names)}"
+                    f"merge has {renames!r} for {column!r}. Give a dict from old states to new ones."
                 )
+        for kind in self.types.values():
+            choose("column type", kind, dict.fromkeys(TYPES))
+
+    def _require(self, options: Sequence[str], kind: type | UnionType, remedy: str) -> None:
+        for option in options:
+            value = getattr(self, option)
+            if not isinstance(value, kind):
+                raise BayesLabError(f"{option} is {value!r}. {remedy}")
+
+
+def _renames_as_text(renames: Mapping[str, str]) -> dict[str, str]:
+    return {state_name(old): state_name(new) for old, new in renames.items()}
+
+
+def _values_as_text(values: Sequence[str]) -> tuple[str, ...]:
+    if isinstance(values, Collection) and not isinstance(values, str):
+        return distinct_names(map(state_name, values))
+    return distinct_names(values)

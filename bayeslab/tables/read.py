@@ -1,14 +1,14 @@
 """Read a table from a file, and report how it was read."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 import pandas as pd
 
 from bayeslab.errors import BayesLabError, listing, warn
 from bayeslab.tables.files import File, Source
 from bayeslab.tables.offers import doubtful_states, numbers_that_may_mean_missing
-from bayeslab.tables.options import ReadOptions
+from bayeslab.tables.options import DEFAULT_MERGE_CASE, ColumnType, DecimalMark, ReadOptions
 from bayeslab.tables.reading import binary
 from bayeslab.tables.reading.cells import Written
 from bayeslab.tables.reading.delimited import split
@@ -19,35 +19,126 @@ from bayeslab.tables.text import TextFile
 _REMEDY = "Give a table as CSV, Excel or Parquet, with the column names above the data."
 
 
-def read_table(source: Source, **options: Any) -> pd.DataFrame:
+def read_table(
+    source: Source,
+    *,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    decimal: DecimalMark | None = None,
+    header: bool | None = None,
+    first_line: int | None = None,
+    last_line: int | None = None,
+    day_first: bool | None = None,
+    na_values: Sequence[str] = (),
+    keep_values: Sequence[str] = (),
+    merge_case: bool = DEFAULT_MERGE_CASE,
+    merge: Mapping[str, Mapping[str, str]] | None = None,
+    order: Mapping[str, Sequence[str]] | None = None,
+    types: Mapping[str, ColumnType] | None = None,
+) -> pd.DataFrame:
     """Read CSV, Excel or Parquet into columns of numbers, dates and categories.
 
-    Whatever had to be guessed, skipped or merged is told in a ``BayesLabWarning``. These options
-    overrule the guesses: ``sheet``, ``encoding``, ``delimiter``, ``decimal``, ``header``,
-    ``first_line``, ``last_line``, ``day_first``, ``na_values``, ``keep_values``, ``merge_case``,
-    and by column ``merge``, ``order`` and ``types``.
+    Whatever had to be guessed, skipped or merged is told in a ``BayesLabWarning``. Each keyword
+    overrules a guess.
+
+    Parameters
+    ----------
+    source : path or open file
+        Delimited text, a workbook or Parquet, gzipped or not.
+    sheet : str, optional
+        The sheet of a workbook. By default, the largest.
+    encoding : str, optional
+        The encoding of text, such as ``"cp1252"``.
+    delimiter : str, optional
+        The character between cells. By default a comma, semicolon, tab or bar, whichever gives the
+        most even rows.
+    decimal : {".", ","}, optional
+        The decimal mark.
+    header : bool, optional
+        Whether the first row holds names. If it does not, the columns are numbered.
+    first_line, last_line : int, optional
+        The lines on which the table starts and ends, counted from 1. By default, titles above it
+        and notes below it are found and skipped.
+    day_first : bool, optional
+        Whether 01/02/2024 is the first of February.
+    na_values : sequence of str
+        More values that mean missing, such as ``["-200"]``.
+    keep_values : sequence of str
+        Values that do not mean missing though they usually do, such as ``["null"]``.
+    merge_case : bool
+        Whether Yes, yes and YES are one state.
+    merge : dict, optional
+        By column, the states to rename or merge: ``{"sex": {"F": "female"}}``.
+    order : dict, optional
+        By column, the states that come first: ``{"size": ["S", "M"]}``.
+    types : dict, optional
+        By column, ``"number"``, ``"category"``, ``"date"``, or ``"ignore"`` to leave it out.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The table, with words as categoricals and missing values as NaN.
+
+    Raises
+    ------
+    BayesLabError
+        If the file cannot be opened, holds no table of two or more columns, or does not fit a
+        keyword.
+    TooLargeError
+        If the file or the table is past a limit on size.
+
+    Examples
+    --------
+    >>> import bayeslab as bl
+    >>> import io
+    >>> file = io.StringIO("size;price\\nsmall;1,5\\nlarge;-200\\n")
+    >>> bl.read_table(file, na_values=["-200"])
+        size  price
+    0  small    1.5
+    1  large    NaN
     """
-    report = read_report(File.of(source), ReadOptions.of(options))
-    if told := [*report.notes, *map(str, numbers_that_may_mean_missing(report.table))]:
-        warn(f"{report.name}: {' '.join(told)}")
+    file = File.of(source)
+    options = ReadOptions(
+        sheet=sheet,
+        encoding=encoding,
+        delimiter=delimiter,
+        decimal=decimal,
+        header=header,
+        first_line=first_line,
+        last_line=last_line,
+        day_first=day_first,
+        na_values=na_values,
+        keep_values=keep_values,
+        merge_case=merge_case,
+        merge={} if merge is None else merge,
+        order={} if order is None else order,
+        types={} if types is None else types,
+    )
+    report = read_report(file, options)
+    doubts = [str(offer) for offer in numbers_that_may_mean_missing(report.table)]
+    if messages := [*report.notes, *doubts]:
+        warn(f"{report.name}: {' '.join(messages)}")
     return report.table
 
 
 def read_report(file: File, options: ReadOptions) -> TableReport:
+    """Read in two steps: split the file into cells, then find what the cells mean."""
     notes: list[str] = []
     report, written = split_file(file, options, notes)
     options.check_columns([column.name for column in written])
     table = interpret(written, report.delimiter or ",", options, notes)
     if table.shape[1] < 2:
+        found = f"one column, {table.columns[0][:40]!r}" if table.shape[1] else "no column"
         raise BayesLabError(
-            f"{file.name!r} has {'one column, ' if table.shape[1] else 'no column'}"
-            f"{listing(name[:40] for name in table)}, and a network needs two or more. Add others, "
+            f"{file.name!r} has {found}, and a network needs two or more. Add others, "
             "separated by commas, semicolons, tabs or bars."
         )
     return replace(report, table=table, notes=tuple(notes))
 
 
 def with_offers(report: TableReport) -> TableReport:
+    """The report with the changes that are left to the user."""
     offers = (*numbers_that_may_mean_missing(report.table), *doubtful_states(report.table))
     return replace(report, offers=offers)
 
@@ -55,15 +146,17 @@ def with_offers(report: TableReport) -> TableReport:
 def split_file(
     file: File, options: ReadOptions, notes: list[str], verbatim: bool = False
 ) -> tuple[TableReport, list[Written]]:
+    """How the file is laid out, and its columns as they were written."""
     start = file.start()
     if start.startswith(binary.PARQUET):
         return TableReport(file.name, format="parquet"), binary.read_parquet(file, notes)
     if start.startswith(binary.WORKBOOK):
-        sheets, sheet, file = binary.read_sheet(file, options.sheet, options.decimal or ".")
+        sheets, sheet, as_csv = binary.read_sheet(file, options.sheet, options.decimal or ".")
         if len(sheets) > 1 and options.sheet is None:
             notes.append(f"Of the sheets {listing(sheets)}, the largest was read: {sheet!r}.")
         report = TableReport(file.name, format="workbook", sheet=sheet, sheets=tuple(sheets))
-        text, options = TextFile.of(file, _REMEDY), replace(options, delimiter=",")
+        text = TextFile.of(as_csv, _REMEDY, "utf-8")
+        options = replace(options, delimiter=",")
     else:
         text = TextFile.of(file, _REMEDY, options.encoding)
         report = TableReport(file.name, encoding=text.encoding)

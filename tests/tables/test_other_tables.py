@@ -3,6 +3,7 @@
 import contextlib
 import datetime
 import gzip
+import inspect
 import io
 
 import numpy as np
@@ -11,7 +12,9 @@ import pandas as pd
 import pytest
 
 import bayeslab as bl
+from bayeslab.samples import Sample
 from bayeslab.tables.new_rows import read_verbatim
+from bayeslab.tables.options import ReadOptions
 from bayeslab.tables.reading import delimited
 from tests.reference import SAMPLES, damaged, file_of, outside_data
 
@@ -139,7 +142,14 @@ def test_types_marks_and_case_can_be_overruled():
         "w": ["Yes", "yes", "null"],
     }
     with pytest.raises(bl.BayesLabError, match="Did you mean 'delimiter'"):
-        read(CLEAN, delimeter=";")
+        ReadOptions.of({"delimeter": ";"})
+
+
+@pytest.mark.parametrize("reader", [bl.read_table, bl.inspect_table, Sample.table])
+def test_every_reader_shows_every_option_with_the_same_default(reader):
+    parameters = inspect.signature(reader).parameters
+    for name, default in vars(ReadOptions()).items():
+        assert parameters[name].default == (None if default == {} else default)
 
 
 def test_twins_rare_states_and_giveaways_are_warned_of():
