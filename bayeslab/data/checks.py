@@ -9,64 +9,93 @@ import pandas as pd
 from bayeslab.data.columns import BLANK, holds_numbers
 from bayeslab.data.dataset import Dataset
 from bayeslab.errors import listing
+from bayeslab.model.factor import Integers
 
 _RARE = 5  # rows
 _ENOUGH_ROWS = 20
 _LOOK_AT_ROWS = 20_000
+_MOST_COLUMNS_TO_PAIR = 200
 
 
 def check_table(table: pd.DataFrame, data: Dataset, targets: Sequence[str] = ()) -> list[str]:
-    """A warning for each giveaway, pair of twins and rare state. ``data`` is the table encoded."""
+    """A warning for each giveaway, pair of twins and rare state.
+
+    ``data`` is the table encoded, with the same rows in the same order. So it must not have been
+    encoded with ``missing="drop"``, unless those rows were dropped from ``table`` too.
+    """
     if len(table) < _ENOUGH_ROWS:
         return []
     rows = np.random.default_rng(0).permutation(len(table))[:_LOOK_AT_ROWS]
-    table, some = table.iloc[rows].rename(columns=str), data.with_codes(data.codes[:, rows])
-    return [*_giveaways(table, some, targets), *_twins(table, some), *_rare_states(data)]
+    sampled_table = table.iloc[rows].rename(columns=str)
+    sampled_data = data.with_codes(data.codes[:, rows])
+    return [
+        *_giveaways(sampled_table, sampled_data, targets),
+        *_twins(sampled_table, sampled_data),
+        *_rare_states(data),
+    ]
 
 
 def _giveaways(table: pd.DataFrame, data: Dataset, targets: Sequence[str]) -> Iterator[str]:
     """Sorted by such a feature, the rows hardly ever change their target. Bins would hide that."""
-    for name in (name for name in data.variables if name not in targets):
-        values = (
-            table[name].to_numpy(float, na_value=np.nan)
-            if holds_numbers(table[name])
-            else data.column(name)
-        )
+    features = [name for name in data.variables if name not in targets]
+    for name in features:
+        if holds_numbers(table[name]):
+            values = table[name].to_numpy(float, na_value=np.nan)
+        else:
+            values = data.column(name)
         order = np.argsort(values, kind="stable")
         for target in targets:
-            labels = data.column(target)[order]
-            labels = labels[labels != BLANK]
-            counts = np.bincount(labels)
-            by_chance = len(labels) - (counts**2).sum() / max(len(labels), 1)
-            changes = np.count_nonzero(labels[1:] != labels[:-1]) - np.count_nonzero(counts) + 1
-            if by_chance >= _ENOUGH_ROWS / 2 and changes <= 0.05 * by_chance:
+            if _hardly_changes(data.column(target)[order]):
                 yield (
                     f"{name!r} gives {target!r} away. If it is not known before {target!r} is, "
                     "ignore that column, or the scores will flatter."
                 )
 
 
+def _hardly_changes(labels: Integers) -> bool:
+    """Whether neighbours differ far less often than they would in a random order."""
+    labels = labels[labels != BLANK]
+    counts = np.bincount(labels)
+    by_chance = len(labels) - (counts**2).sum() / max(len(labels), 1)
+    changes = np.count_nonzero(labels[1:] != labels[:-1])
+    unavoidable = np.count_nonzero(counts) - 1
+    return by_chance >= _ENOUGH_ROWS / 2 and changes - unavoidable <= 0.05 * by_chance
+
+
 def _twins(table: pd.DataFrame, data: Dataset) -> Iterator[str]:
     """Columns that split the rows alike, whatever they call the parts, where both are filled."""
-    groups: dict[tuple[int, bytes], list[str]] = {}
-    for name in data.variables:
-        parts = pd.factorize(data.column(name), use_na_sentinel=False)[0]
-        groups.setdefault((data.sizes[name], parts.astype(np.uint8).tobytes()), []).append(name)
-    pairs = [(own[0], other) for own in groups.values() for other in own[1:]]
-    if data.has_blanks and len(groups) <= 200:
-        for ((size, _), (one, *_)), ((other_size, _), (other, *_)) in combinations(
-            groups.items(), 2
-        ):
-            counts = data.counts([one, other]) if size == other_size else np.zeros(1)
-            is_one_to_one = (
-                np.count_nonzero(counts) == size and counts.any(0).all() and counts.any(1).all()
-            )
-            if is_one_to_one and counts.sum() - counts.max() >= _ENOUGH_ROWS:
+    groups = _grouped_by_split(data)
+    pairs = [(group[0], other) for group in groups for other in group[1:]]
+    # Twins with blanks in different rows fall into different groups.
+    if data.has_blanks and len(groups) <= _MOST_COLUMNS_TO_PAIR:
+        for one, other in combinations([group[0] for group in groups], 2):
+            if _match_one_to_one(data, one, other):
                 pairs.append((one, other))
     for one, other in pairs:
         are_copies = table[one].astype(str).equals(table[other].astype(str))
         relation = "are duplicates" if are_copies else "determine each other"
         yield f"{one!r} and {other!r} {relation}, so each hides the other's links. Ignore one."
+
+
+def _grouped_by_split(data: Dataset) -> list[list[str]]:
+    """Twins have equal codes once their states are numbered in order of appearance."""
+    groups: dict[tuple[int, bytes], list[str]] = {}
+    for name in data.variables:
+        codes, _ = pd.factorize(data.column(name), use_na_sentinel=False)
+        split = (data.sizes[name], codes.astype(np.uint8).tobytes())
+        groups.setdefault(split, []).append(name)
+    return list(groups.values())
+
+
+def _match_one_to_one(data: Dataset, one: str, other: str) -> bool:
+    size = data.sizes[one]
+    if data.sizes[other] != size:
+        return False
+    counts = data.counts([one, other])
+    uses_every_state = counts.any(axis=0).all() and counts.any(axis=1).all()
+    is_one_to_one = uses_every_state and np.count_nonzero(counts) == size
+    n_outside_commonest = counts.sum() - counts.max()
+    return bool(is_one_to_one and n_outside_commonest >= _ENOUGH_ROWS)
 
 
 def _rare_states(data: Dataset) -> Iterator[str]:

@@ -2,17 +2,19 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
-from bayeslab.errors import distinct_names, warn
+from bayeslab.errors import warn
 from bayeslab.model.variable import Variable
 from bayeslab.tables.files import File, Source
 from bayeslab.tables.options import ReadOptions
 from bayeslab.tables.read import split_file
 from bayeslab.tables.reading.cells import Cells, Written
-from bayeslab.tables.reading.meaning import case_is_an_accident, interpret
+from bayeslab.tables.reading.meaning import interpret
+from bayeslab.tables.reading.words import case_is_an_accident
 from bayeslab.tables.writing import unguarded
 
 
@@ -27,58 +29,84 @@ def read_verbatim(
     A few rows are too few to guess from, so the model says which columns are numbers or words.
     ``cleaning`` has the missing marks and the merges of the table that it was trained on.
     """
-    chosen, notes = ReadOptions.of(options), list[str]()
+    given = ReadOptions.of(options)
     trained = ReadOptions.of(cleaning or {})
-    chosen = replace(chosen, na_values=(*chosen.na_values, *trained.na_values))
-    if chosen.header is None and not all(name.startswith("column ") for name in variables):
-        chosen = replace(chosen, header=True)
+    word_states = {name: v.states for name, v in variables.items() if _holds_words(v)}
+    chosen = _for_model(given, trained, variables, word_states)
+
+    notes: list[str] = []
     report, written = split_file(File.of(source), chosen, notes, verbatim=True)
-    cells = [Cells.of(column) for column in written]
-    chosen.check_columns([column.name for column in cells])
-    words = {
-        name: v.states for name, v in variables.items() if not (v.cuts or _are_numbers(v.states))
-    }
-    types = {name: "number" for name, v in variables.items() if v.cuts} | dict.fromkeys(
-        words, "category"
-    )
-    states = distinct_names(state for own in words.values() for state in own)
-    chosen = replace(
-        chosen, types={**types, **chosen.types}, keep_values=(*chosen.keep_values, *states)
-    )
-    table = interpret(_named_as(cells, variables, notes), report.delimiter or ",", chosen, notes)
-    for name in words.keys() & set(table.select_dtypes("category")):
-        table[name] = table[name].map(
-            lambda word, name=name: _as_trained(word, words[name], trained.merge.get(name, {})),
-            na_action="ignore",
-        )
+    columns = [Cells.of(column) for column in written]
+    given.check_columns([column.name for column in columns])
+    table = interpret(_named_as(columns, variables, notes), report.delimiter or ",", chosen, notes)
+    for name in table.select_dtypes("category"):
+        if name in word_states:
+            merges = trained.merge.get(name, {})
+            respell = partial(_as_trained, states=word_states[name], merges=merges)
+            table[name] = table[name].map(respell, na_action="ignore")
     if notes:
         warn(f"{report.name}: {' '.join(notes)}")
-    return table, pd.DataFrame(
-        {c.name: pd.Index(map(unguarded, c.texts), dtype=object)[c.rows] for c in cells}
+    return table, pd.DataFrame({column.name: _as_written(column) for column in columns})
+
+
+def _for_model(
+    given: ReadOptions,
+    trained: ReadOptions,
+    variables: Mapping[str, Variable],
+    word_states: Mapping[str, Sequence[str]],
+) -> ReadOptions:
+    """The options that were given, and what the model knows wherever they leave a choice."""
+    header = given.header
+    if header is None and not all(name.startswith("column ") for name in variables):
+        header = True
+    types = {name: "number" for name, variable in variables.items() if variable.cuts}
+    types |= dict.fromkeys(word_states, "category")
+    known_words = [state for states in word_states.values() for state in states]
+    return replace(
+        given,
+        header=header,
+        types={**types, **given.types},
+        na_values=(*given.na_values, *trained.na_values),
+        keep_values=(*given.keep_values, *known_words),
     )
 
 
-def _are_numbers(states: Sequence[str]) -> bool:
-    numbers = pd.to_numeric(pd.Series(states), errors="coerce")
-    return numbers.notna().all() and not any(s[:1] == "0" and s[1:2].isdigit() for s in states)
+def _holds_words(variable: Variable) -> bool:
+    """Codes with a leading zero count as words."""
+    if variable.cuts:
+        return False
+    numbers = pd.to_numeric(pd.Series(variable.states), errors="coerce")
+    has_codes = any(state[:1] == "0" and state[1:2].isdigit() for state in variable.states)
+    return has_codes or numbers.isna().any()
 
 
 def _named_as(columns: list[Cells], wanted: Collection[str], notes: list[str]) -> list[Written]:
     """A column stands in for an absent one whose name differs only in case."""
-    absent = {name.casefold(): name for name in set(wanted) - {column.name for column in columns}}
+    present = {column.name for column in columns}
+    absent = {name.casefold(): name for name in wanted if name not in present}
     named: list[Written] = []
     for column in columns:
-        name = (
-            column.name
-            if column.name in wanted
-            else absent.pop(column.name.casefold(), column.name)
-        )
-        notes += [f"The column {column.name!r} was taken for {name!r}."] * (name != column.name)
+        name = column.name
+        if name not in wanted and name.casefold() in absent:
+            name = absent.pop(name.casefold())
+            notes.append(f"The column {column.name!r} was taken for {name!r}.")
         named.append(replace(column, name=name))
     return named
 
 
 def _as_trained(word: str, states: Sequence[str], merges: Mapping[str, str]) -> str:
-    known = {state: state for state in states} | dict(merges)
-    alike = {known[own] for own in known if case_is_an_accident(word.lower(), {word, own})}
-    return known.get(word) or (alike.pop() if len(alike) == 1 else word)
+    """The state that a word meant in training, though it may now be in another case."""
+    state_of = {state: state for state in states} | dict(merges)
+    if state_of.get(word):
+        return state_of[word]
+    alike = {
+        state
+        for spelling, state in state_of.items()
+        if case_is_an_accident(word.lower(), {word, spelling})
+    }
+    return alike.pop() if len(alike) == 1 else word
+
+
+def _as_written(column: Cells) -> pd.Index:
+    texts = pd.Index([unguarded(text) for text in column.texts], dtype=object)
+    return texts[column.rows]

@@ -24,6 +24,7 @@ class Column:
 
     @property
     def states(self) -> tuple[str, ...]:
+        """The states that learning would see: none, if it is set aside."""
         return self.variable.states if self.variable else ()
 
     def __str__(self) -> str:
@@ -54,6 +55,7 @@ class TableReport:
 
     @property
     def how_read(self) -> str:
+        """The format and the layout that were found, in a few words."""
         if self.format == "parquet":
             return "Parquet"
         names = f"names on line {self.header_line}" if self.header_line else "no names"

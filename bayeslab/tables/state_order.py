@@ -18,10 +18,14 @@ _SCALES = [
     "conservative, extremely conservative|very conservative",
     "never, former, current",
 ]
-_RANKS = [
-    {word: rank for rank, step in enumerate(scale.split(", ")) for word in step.split("|")}
-    for scale in _SCALES
-]
+
+
+def _ranks(scale: str) -> dict[str, int]:
+    steps = scale.split(", ")
+    return {word: rank for rank, step in enumerate(steps) for word in step.split("|")}
+
+
+_RANKS = [_ranks(scale) for scale in _SCALES]
 
 
 def in_natural_order(states: Collection[str]) -> list[str]:
@@ -39,4 +43,6 @@ def in_natural_order(states: Collection[str]) -> list[str]:
 
 def _natural_key(state: str) -> tuple[list[str], str]:
     parts = re.split(r"([0-9]+)", state.casefold())
-    return [part.zfill(20) if i % 2 else part for i, part in enumerate(parts)], state
+    # Every second part is a number. Padded with zeros, numbers sort by size.
+    parts[1::2] = [digits.zfill(20) for digits in parts[1::2]]
+    return parts, state

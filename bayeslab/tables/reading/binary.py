@@ -13,11 +13,11 @@ import pyarrow as pa
 from bayeslab.errors import BayesLabError, suggestion
 from bayeslab.tables.files import MAX_STREAMED_BYTES, File, check_size
 from bayeslab.tables.reading.cells import Cells, Written, check_table_size
-from bayeslab.tables.reading.outline import distinct_headings
+from bayeslab.tables.reading.header import distinct_headings
 
 WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 PARQUET = b"PAR1\x15"
-_PATIENCE = 120  # seconds
+_TIMEOUT_SECONDS = 120
 
 
 def read_sheet(file: File, wanted: str | None, decimal: str) -> tuple[list[str], str, File]:
@@ -30,7 +30,7 @@ def read_sheet(file: File, wanted: str | None, decimal: str) -> tuple[list[str],
             check_size(file.name, len(content), sum(part.file_size for part in parts))
         command = [sys.executable, "-P", str(script), str(wanted or ""), decimal]
         done = subprocess.run(
-            command, input=content, capture_output=True, timeout=_PATIENCE, check=True
+            command, input=content, capture_output=True, timeout=_TIMEOUT_SECONDS, check=True
         )
     except BayesLabError:
         raise
@@ -46,13 +46,18 @@ def read_sheet(file: File, wanted: str | None, decimal: str) -> tuple[list[str],
 
 
 def read_parquet(file: File, notes: list[str]) -> list[Written]:
+    """The columns of a Parquet file, without the index that pandas may have saved."""
     table = parquet_as_stored(file)
-    own = [name for name in table if not name.startswith("__index_level_")]
-    names = distinct_headings(own, len(own), notes)
-    return [_column(table[old].rename(name)) for name, old in zip(names, own, strict=True)]
+    stored_names = [name for name in table if not name.startswith("__index_level_")]
+    names = distinct_headings(stored_names, len(stored_names), notes)
+    return [
+        _column(table[stored].rename(name))
+        for stored, name in zip(stored_names, names, strict=True)
+    ]
 
 
 def parquet_as_stored(file: File) -> pd.DataFrame:
+    """A Parquet file's table, with text as categories and nothing else changed."""
     import pyarrow.parquet as parquet  # slow to import, and seldom needed
 
     content = file.whole()
@@ -61,11 +66,9 @@ def parquet_as_stored(file: File) -> pd.DataFrame:
         check_table_size(file.name, about.num_rows, about.num_columns)
         unpacked = sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups))
         check_size(file.name, len(content), unpacked, MAX_STREAMED_BYTES)
-        schema = about.schema.to_arrow_schema()
-        words = [field.name for field in schema if "string" in str(field.type).partition("<")[0]]
-        table = parquet.ParquetFile(pa.BufferReader(content), read_dictionary=words).read(
-            use_threads=False
-        )
+        text_columns = [field.name for field in about.schema.to_arrow_schema() if _is_text(field)]
+        reader = parquet.ParquetFile(pa.BufferReader(content), read_dictionary=text_columns)
+        table = reader.read(use_threads=False)
         table.validate(full=True)
         frame = table.to_pandas(date_as_object=False, ignore_metadata=True)
     except BayesLabError:
@@ -80,8 +83,15 @@ def parquet_as_stored(file: File) -> pd.DataFrame:
     return frame
 
 
+def _is_text(field: pa.Field) -> bool:
+    outer_type = str(field.type).partition("<")[0]  # list<string> is not text
+    return "string" in outer_type
+
+
 def _column(values: pd.Series) -> Written:
+    """Numbers, dates and ordered categories are taken as they are; the rest is read as text."""
     if values.dtype.kind in "iufM" or getattr(values.dtype, "ordered", False):
         return values
-    is_plain = isinstance(values.dtype, pd.CategoricalDtype)
-    return Cells.of(values if is_plain else values.map(str, na_action="ignore"))
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        return Cells.of(values)
+    return Cells.of(values.map(str, na_action="ignore"))

@@ -18,7 +18,7 @@ MAX_CELLS = 500_000_000
 
 @dataclass(frozen=True)
 class Cells:
-    """Its distinct ``texts``, and which of them each row holds."""
+    """A column as its distinct ``texts``, and which of them each row holds."""
 
     name: str
     texts: list[str]
@@ -34,10 +34,12 @@ class Cells:
 
     @cached_property
     def uses(self) -> Integers:
+        """How many rows hold each text."""
         return np.bincount(self.rows, minlength=len(self.texts))
 
     @property
     def filled(self) -> NDArray[np.bool_]:
+        """Whether each row holds more than space."""
         return np.array([bool(text.strip()) for text in self.texts], bool)[self.rows]
 
 

@@ -23,8 +23,9 @@ def is_date(text: str) -> bool:
 
 def day_comes_first(texts: Iterable[str]) -> bool | None:
     """None, unless the numbers past 12 all stand on one side."""
-    matches = [match for text in texts if (match := _YEAR_LAST.match(text))]
-    days_lead, days_follow = (any(int(match[i]) > 12 for match in matches) for i in (1, 2))
+    matches = _with_year_last(texts)
+    days_lead = any(int(match[1]) > 12 for match in matches)
+    days_follow = any(int(match[2]) > 12 for match in matches)
     return None if days_lead == days_follow else days_lead
 
 
@@ -32,31 +33,43 @@ def read_dates(
     name: str, texts: list[str], day_first: bool | None, notes: list[str]
 ) -> pd.DatetimeIndex:
     """A date for each text, or NaT. One order of day and month holds for the whole column."""
-    matches = [match for text in texts if (match := _YEAR_LAST.match(text))]
-    if day_first is None and (day_first := day_comes_first(texts)) is None:
+    matches = _with_year_last(texts)
+    if day_first is None:
+        day_first = day_comes_first(texts)
+    if day_first is None:
         day_first = True
-        for match in [match for match in matches if int(match[1]) != int(match[2])][:1]:
+        if doubtful := [match[0] for match in matches if int(match[1]) != int(match[2])]:
             notes.append(
-                f"In {name!r}, {match[0]!r} was read with the day first. If that is wrong, say so."
+                f"In {name!r}, {doubtful[0]!r} was read with the day first. If that is wrong, say so."
             )
-    for match in [match for match in matches if len(match[3]) == 2][:1]:
+    if short_years := [match[0] for match in matches if len(match[3]) == 2]:
         notes.append(
-            f"In {name!r}, the end of {match[0]!r} was read as a year between 1969 and 2068."
+            f"In {name!r}, the end of {short_years[0]!r} was read as a year between 1969 and 2068."
         )
-
-    def standard(text: str) -> str | None:
-        if not is_date(text):
-            return None
-        if match := _YEAR_FIRST.match(text):
-            year, month, day = map(int, match.groups())
-        elif match := _YEAR_LAST.match(text):
-            day, month, year = map(int, match.group(1, 2, 3) if day_first else match.group(2, 1, 3))
-            year += 0 if year > 99 else 1900 if year > 68 else 2000
-        else:
-            return text
-        return f"{year:04}-{month:02}-{day:02}{text[match.end() :]}" if 0 < month <= 12 else None
-
-    dates = pd.to_datetime(
-        [standard(text) for text in texts], format="mixed", errors="coerce", utc=True
-    )
+    spellings = [_unambiguous(text, day_first) for text in texts]
+    dates = pd.to_datetime(spellings, format="mixed", errors="coerce", utc=True)
     return dates.tz_localize(None).as_unit("us")
+
+
+def _with_year_last(texts: Iterable[str]) -> list[re.Match[str]]:
+    return [match for text in texts if (match := _YEAR_LAST.match(text))]
+
+
+def _unambiguous(text: str, day_first: bool) -> str | None:
+    """A spelling that pandas can read in only one way, or None for what is no date."""
+    if not is_date(text):
+        return None
+    if match := _YEAR_FIRST.match(text):
+        year, month, day = map(int, match.groups())
+    elif match := _YEAR_LAST.match(text):
+        day, month, year = map(int, match.groups())
+        if not day_first:
+            day, month = month, day
+        if year < 100:
+            year += 1900 if year > 68 else 2000
+    else:  # the month is spelled out
+        return text
+    if not 1 <= month <= 12:
+        return None
+    time = text[match.end() :]
+    return f"{year:04}-{month:02}-{day:02}{time}"

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from functools import partial, reduce
+from functools import reduce
 from itertools import islice
+from typing import IO
 
 import numpy as np
 import pandas as pd
@@ -15,12 +16,16 @@ import pyarrow.csv
 from bayeslab.errors import BayesLabError, listing
 from bayeslab.tables.options import ReadOptions
 from bayeslab.tables.reading.cells import Cells, Written, check_table_size
-from bayeslab.tables.reading.outline import Outline, find_outline, rows_of, without_notes_below
+from bayeslab.tables.reading.footnotes import without_notes_below
+from bayeslab.tables.reading.outline import Outline, find_outline
+from bayeslab.tables.reading.rows import rows_of
 from bayeslab.tables.text import TextFile
 
 _BLOCK = 2**23
 _PIECE = 2**19  # what the parser takes at once, small enough for the processor's cache
+_LOOK_AT_CHARACTERS = 2**21
 _MANY_SPELLINGS = 5000
+_DECIMAL = re.compile(r"-?\d+\.\d+")
 _SPACE_BEFORE_QUOTE = re.compile(r'("[^"]*")|(?<=[,;]) +(?=")')  # typed by hand: a, "b, c"
 
 
@@ -32,29 +37,74 @@ def split(
     With ``verbatim``, blank and short rows are kept, so that results line up with the file.
     """
     with file.open() as stream:
-        start = stream.read(2**21)
-    is_spaced = bool(re.search(r'[,;] +"', start[:4096]) and not re.search(r'[,;]"', start[:4096]))
-    start = _SPACE_BEFORE_QUOTE.sub(r"\1", start) if is_spaced else start
+        start = stream.read(_LOOK_AT_CHARACTERS)
+    is_spaced = _has_spaces_before_quotes(start[:4096])
+    if is_spaced:
+        start = _SPACE_BEFORE_QUOTE.sub(r"\1", start)
     outline = find_outline(file.name, start, options, notes)
+
     body = _Body(file, outline, options.last_line, is_spaced, verbatim)
     try:
-        columns = body.columns(() if verbatim or options.decimal == "," else body.measurements())
+        as_numbers = [] if verbatim or options.decimal == "," else body.measurements()
+        columns = body.columns(as_numbers)
     except pa.ArrowInvalid:  # a column of measurements held something else further down
-        columns = body.columns(())
+        columns = body.columns(as_numbers=[])
     if body.is_irregular:
         notes += body.irregular_rows()
     if body.notes_from:
         notes.append(f"The text below line {body.notes_from - 1} is not data, and was skipped.")
-    if outline.has_header and (repeats := _repeats_the_names(columns)).any():
-        notes.append(
-            f"The line of names comes again further down, and was skipped there ({repeats.sum():,} times)."
-        )
-        columns = _only(columns, ~repeats)
-    return _without_padding(file.name, columns, keeps_gaps=verbatim), outline
+
+    if outline.has_header:
+        columns = _without_repeated_names(columns, notes)
+    columns = _without_blank_columns(columns)
+    return _without_blank_rows(file.name, columns, keeps_gaps=verbatim), outline
+
+
+class _TextCollector:
+    """A column's cells, block by block. Each distinct text is held once, and rows hold its code."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._code_of: dict[str, int] = {}
+        self._parts: list[np.ndarray] = []
+        self.spans_lines = False
+
+    def add(self, array: pa.Array) -> None:
+        texts = array.dictionary.to_pylist()
+        if "\n" in "".join(texts):
+            self.spans_lines = True
+        codes = [self._code_of.setdefault(text, len(self._code_of)) for text in texts]
+        narrow_codes = np.array(codes, np.min_scalar_type(-len(self._code_of) - 1))
+        self._parts.append(narrow_codes.take(array.indices.to_numpy()))
+
+    def finish(self) -> Written:
+        rows = np.concatenate(self._parts)
+        self._parts.clear()  # or the table would be held twice
+        return Cells(self._name, list(self._code_of), rows)
+
+
+class _NumberCollector:
+    """A column's measurements, block by block."""
+
+    spans_lines = False
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._parts: list[np.ndarray] = []
+
+    def add(self, array: pa.Array) -> None:
+        if not pa.compute.all(pa.compute.is_finite(array), min_count=0).as_py():
+            raise pa.ArrowInvalid("not a measurement")
+        self._parts.append(array.to_numpy(zero_copy_only=False))
+
+    def finish(self) -> Written:
+        values = np.concatenate(self._parts)
+        self._parts.clear()
+        return pd.Series(values, name=self._name)
 
 
 class _Body:
-    """The rows of data."""
+    """The rows of data. Reading them shows whether some are irregular, and where notes begin."""
 
     def __init__(
         self,
@@ -64,8 +114,11 @@ class _Body:
         is_spaced: bool,
         verbatim: bool,
     ) -> None:
-        self._file, self._outline = file, outline
-        self._last_line, self._is_spaced, self._verbatim = last_line, is_spaced, verbatim
+        self._file = file
+        self._outline = outline
+        self._last_line = last_line
+        self._is_spaced = is_spaced
+        self._verbatim = verbatim
         self.is_irregular = False
         self.notes_from: int | None = None
 
@@ -74,179 +127,211 @@ class _Body:
         first = next(self._blocks())
         if len(first) < _BLOCK or self._outline.delimiter != ",":
             return []
-        parts = zip(self._outline.names, self._parse(first, ()), strict=True)
-        return [
-            name
-            for name, part in parts
-            if len(part.dictionary) > _MANY_SPELLINGS
-            and all(
-                re.fullmatch(r"-?\d+\.\d+", text)
-                for text in part.dictionary[:5].to_pylist()
-                if text
-            )
-        ]
+        arrays = zip(self._outline.names, self._parse(first, as_numbers=[]), strict=True)
+        return [name for name, array in arrays if _holds_measurements(array)]
 
     def columns(self, as_numbers: Collection[str]) -> list[Written]:
-        names, n_rows = self._outline.names, 0
-        known: list[dict[str, int]] = [{} for _ in names]
-        parts: list[list[np.ndarray]] = [[] for _ in names]
+        collectors: list[_NumberCollector | _TextCollector] = [
+            _NumberCollector(name) if name in as_numbers else _TextCollector(name)
+            for name in self._outline.names
+        ]
+        n_rows = 0
         for block in self._blocks():
             arrays = self._parse(block, as_numbers)
             n_rows += len(arrays[0])
-            check_table_size(self._file.name, n_rows, len(names))
-            for name, array, numbers, own in zip(names, arrays, known, parts, strict=True):
-                if name in as_numbers:
-                    if not pa.compute.all(pa.compute.is_finite(array), min_count=0).as_py():
-                        raise pa.ArrowInvalid("not a measurement")
-                    own.append(array.to_numpy(zero_copy_only=False))
-                    continue
-                texts = array.dictionary.to_pylist()
-                self.is_irregular |= "\n" in "".join(texts)
-                codes = [numbers.setdefault(text, len(numbers)) for text in texts]
-                narrow = np.array(codes, np.min_scalar_type(-len(numbers) - 1))
-                own.append(narrow.take(array.indices.to_numpy()))
-        columns: list[Written] = []
-        for name, numbers, own in zip(names, known, parts, strict=True):
-            rows = np.concatenate(own)
-            own.clear()
-            is_typed = name in as_numbers
-            columns.append(
-                pd.Series(rows, name=name) if is_typed else Cells(name, list(numbers), rows)
-            )
-        return columns
+            check_table_size(self._file.name, n_rows, len(arrays))
+            for collector, array in zip(collectors, arrays, strict=True):
+                collector.add(array)
+                if collector.spans_lines:  # perhaps from a stray quotation mark
+                    self.is_irregular = True
+        return [collector.finish() for collector in collectors]
 
     def irregular_rows(self) -> list[str]:
         """The slow second look that finds the line numbers."""
-        outline, name, width = self._outline, self._file.name, len(self._outline.names)
-        text = (line for block in self._blocks() for line in re.findall(r".*\n", block))
-        lines, swallowing, n_rows = [], [], 0
-        for line, cells in rows_of(text, outline.delimiter, strict=True):
+        name = self._file.name
+        delimiter = self._outline.delimiter
+        width = len(self._outline.names)
+        lines = (line for block in self._blocks() for line in re.findall(r".*\n", block))
+        ragged = []
+        joined = []
+        n_rows = 0
+        for line_in_body, cells in rows_of(lines, delimiter, strict=True):
+            line = self._outline.lines_above_data + line_in_body
             n_rows += 1
             if not cells:
                 raise BayesLabError(
-                    f"In {name!r}, a quotation mark in the row on line "
-                    f"{line + outline.lines_above_data} is not closed where its cell ends. Close "
-                    'it, or write it as "" inside a quoted cell.'
+                    f"In {name!r}, a quotation mark in the row on line {line} is not closed where "
+                    'its cell ends. Close it, or write it as "" inside a quoted cell.'
                 )
             if len(cells) != width:
-                lines.append(line + outline.lines_above_data)
-            parts = outline.delimiter.join(cells).split("\n")
-            if len(parts) > 1 and all(part.count(outline.delimiter) == width - 1 for part in parts):
-                swallowing.append(line + outline.lines_above_data)
-        where = f"line{'s' * (len(lines) > 1)} {listing(lines)}"
-        if len(lines) > max(5, n_rows / 10):
-            raise BayesLabError(
-                f"In {name!r}, most rows have {width} cells, but {where} do not. Give every row a "
-                f"cell for each column, and put quotes round cells that hold {outline.delimiter!r}."
-            )
-        notes = [f"Skipped {where}, not having {width} cells like the rest."] * bool(lines)
-        if swallowing:
+                ragged.append(line)
+            parts = delimiter.join(cells).split("\n")
+            if len(parts) > 1 and all(part.count(delimiter) == width - 1 for part in parts):
+                joined.append(line)
+
+        notes = []
+        if ragged:
+            where = f"lines {listing(ragged)}" if len(ragged) > 1 else f"line {ragged[0]}"
+            if len(ragged) > max(5, n_rows / 10):
+                raise BayesLabError(
+                    f"In {name!r}, most rows have {width} cells, but {where} do not. Give every row "
+                    f"a cell for each column, and put quotes round cells that hold {delimiter!r}."
+                )
+            notes.append(f"Skipped {where}, not having {width} cells like the rest.")
+        if joined:
             notes.append(
-                f"A quotation mark on line {listing(swallowing)} joins the lines after it into one "
+                f"A quotation mark on line {listing(joined)} joins the lines after it into one "
                 "cell, though they look like rows. If they are, remove the mark."
             )
         return notes
 
     def _blocks(self) -> Iterator[str]:
-        """At least one, each ending where a row does."""
-        line = self._outline.lines_above_data
+        """The text of the data: at least one block, each ending where a row does."""
+        lines_above = self._outline.lines_above_data
         with self._file.open() as stream:
-            for _ in islice(stream, line):
+            for _ in islice(stream, lines_above):
                 pass
-            block = stream.read(_BLOCK) + stream.readline()
-            while True:
-                following = stream.read(_BLOCK) + stream.readline()
-                if following and (
-                    len(following) < _BLOCK or ('"' in block and block.count('"') % 2)
-                ):
-                    block += following
-                    continue
-                block = _SPACE_BEFORE_QUOTE.sub(r"\1", block) if self._is_spaced else block
-                if not following or (
-                    self._last_line and line + block.count("\n") >= self._last_line
-                ):
-                    break
-                yield self._padded(block)
-                line, block = line + block.count("\n"), following
-        if self._last_line:
-            yield (
-                "".join(f"{text}\n" for text in block.split("\n")[: self._last_line - line]) + "\n"
-            )
-            return
+            for block, is_last in _whole_rows(stream):
+                if self._is_spaced:
+                    block = _SPACE_BEFORE_QUOTE.sub(r"\1", block)
+                n_lines = block.count("\n")
+                if self._last_line and (is_last or lines_above + n_lines >= self._last_line):
+                    wanted = block.split("\n")[: self._last_line - lines_above]
+                    yield "".join(f"{line}\n" for line in wanted) + "\n"
+                    return
+                if is_last:
+                    block = self._without_notes(block, lines_above)
+                yield self._padded(block) if self._verbatim else block
+                lines_above += n_lines
+
+    def _without_notes(self, block: str, lines_above: int) -> str:
         rows = without_notes_below(block, self._outline, only_if_sure=self._verbatim)
         if rows != block:
-            self.notes_from = line + rows.count("\n") + 1
-        yield self._padded(f"{rows}\n")
+            self.notes_from = lines_above + rows.count("\n") + 1
+        return f"{rows}\n"
 
     def _padded(self, block: str) -> str:
-        if not self._verbatim:
-            return block
-        delimiter, width = self._outline.delimiter, len(self._outline.names)
+        """Short rows get blank cells, so that the parser keeps them."""
         if '"' in block:  # a line may then be only a part of a row
             return block
-        return (
-            "".join(
-                f"{line}{delimiter * (width - 1 - line.count(delimiter))}\n"
-                for line in block.split("\n")
-                if line
-            )
-            or "\n"
-        )
+        delimiter = self._outline.delimiter
+        padded = []
+        for line in block.split("\n"):
+            if line:
+                n_missing = len(self._outline.names) - 1 - line.count(delimiter)
+                padded.append(line + delimiter * n_missing)
+        return "\n".join(padded) + "\n"
 
     def _parse(self, block: str, as_numbers: Collection[str]) -> list[pa.Array]:
         def skip(row: object) -> str:
             self.is_irregular = True
             return "skip"
 
-        content, names = block.encode(), self._outline.names
+        content = block.encode()
+        names = self._outline.names
         types = dict.fromkeys(names, pa.dictionary(pa.int32(), pa.string()))
-        read = partial(
-            pyarrow.csv.read_csv,
-            parse_options=pyarrow.csv.ParseOptions(
-                delimiter=self._outline.delimiter, newlines_in_values=True, invalid_row_handler=skip
-            ),
-            convert_options=pyarrow.csv.ConvertOptions(
-                column_types=types | dict.fromkeys(as_numbers, pa.float64()), null_values=[""]
-            ),
-        )
-        is_long = len(content) >= _BLOCK and not self.is_irregular
-        in_pieces = partial(pyarrow.csv.ReadOptions, column_names=names, use_threads=is_long)
-        try:
-            table = read(pa.BufferReader(content), in_pieces(block_size=_PIECE + 1000 * len(names)))
-        except pa.ArrowInvalid:  # a row may be longer than a piece
-            table = read(
-                pa.BufferReader(content), in_pieces(block_size=min(len(content) + 1, 2**30))
+        types |= dict.fromkeys(as_numbers, pa.float64())
+        use_threads = len(content) >= _BLOCK and not self.is_irregular
+
+        def in_pieces_of(size: int) -> pa.Table:
+            return pyarrow.csv.read_csv(
+                pa.BufferReader(content),
+                pyarrow.csv.ReadOptions(
+                    column_names=names, use_threads=use_threads, block_size=size
+                ),
+                pyarrow.csv.ParseOptions(
+                    delimiter=self._outline.delimiter,
+                    newlines_in_values=True,
+                    invalid_row_handler=skip,
+                ),
+                pyarrow.csv.ConvertOptions(column_types=types, null_values=[""]),
             )
+
+        try:
+            table = in_pieces_of(_PIECE + 1000 * len(names))
+        except pa.ArrowInvalid:  # a row may be longer than a piece
+            table = in_pieces_of(min(len(content) + 1, 2**30))
         return [column.combine_chunks() for column in table.unify_dictionaries().columns]
 
 
-def _without_padding(file_name: str, columns: list[Written], keeps_gaps: bool) -> list[Written]:
-    """Drop the blank rows, or just those at the end; and the blank columns without a name."""
+def _has_spaces_before_quotes(text: str) -> bool:
+    return bool(re.search(r'[,;] +"', text)) and not re.search(r'[,;]"', text)
 
-    def filled(column: Written) -> np.ndarray:
-        return column.filled if isinstance(column, Cells) else column.notna().to_numpy()
 
-    named = [c for i, c in enumerate(columns, 1) if c.name != f"column {i}" or filled(c).any()]
-    if any(isinstance(c, Cells) and c.texts and all(map(str.strip, c.texts)) for c in named):
-        return named
-    kept = reduce(np.logical_or, map(filled, named), np.zeros(1, bool))
+def _whole_rows(stream: IO[str]) -> Iterator[tuple[str, bool]]:
+    """Blocks that do not end inside a quoted cell, each with whether it is the last."""
+    block = stream.read(_BLOCK) + stream.readline()
+    while following := stream.read(_BLOCK) + stream.readline():
+        ends_inside_quotes = '"' in block and block.count('"') % 2 == 1
+        is_short_end = len(following) < _BLOCK  # notes are looked for in the last block alone
+        if ends_inside_quotes or is_short_end:
+            block += following
+        else:
+            yield block, False
+            block = following
+    yield block, True
+
+
+def _holds_measurements(array: pa.Array) -> bool:
+    if len(array.dictionary) <= _MANY_SPELLINGS:
+        return False
+    return all(_DECIMAL.fullmatch(text) for text in array.dictionary[:5].to_pylist() if text)
+
+
+def _without_repeated_names(columns: list[Written], notes: list[str]) -> list[Written]:
+    """The line of names comes again where files were joined end to end."""
+    named_again = [
+        column for column in columns if isinstance(column, Cells) and column.name in column.texts
+    ]
+    if len(columns) < 2 or len(named_again) < len(columns):
+        return columns
+    holds_its_name = (column.rows == column.texts.index(column.name) for column in named_again)
+    repeats = reduce(np.logical_and, holds_its_name)
+    if not repeats.any():
+        return columns
+    notes.append(
+        f"The line of names comes again further down, and was skipped there ({repeats.sum():,} times)."
+    )
+    return _only_rows(columns, ~repeats)
+
+
+def _without_blank_columns(columns: list[Written]) -> list[Written]:
+    """Only those go that have no name either."""
+    return [
+        column
+        for position, column in enumerate(columns, 1)
+        if column.name != f"column {position}" or _filled(column).any()
+    ]
+
+
+def _without_blank_rows(file_name: str, columns: list[Written], keeps_gaps: bool) -> list[Written]:
+    """With ``keeps_gaps``, only those at the end go."""
+    if any(map(_is_never_blank, columns)):  # the usual case, known without a look at the rows
+        return columns
+    kept = reduce(np.logical_or, map(_filled, columns), np.zeros(1, bool))
     if not kept.any():
         raise BayesLabError(
             f"{file_name!r} has a header but no rows. Add the data below the column names."
         )
-    return _only(named, np.logical_or.accumulate(kept[::-1])[::-1] if keeps_gaps else kept)
+    if keeps_gaps:
+        last_filled = np.flatnonzero(kept)[-1]
+        kept[:last_filled] = True
+    return _only_rows(columns, kept)
 
 
-def _repeats_the_names(columns: list[Written]) -> np.ndarray:
-    """The rows that do, as where files were joined end to end."""
-    cells = [c for c in columns if isinstance(c, Cells) and c.name in c.texts]
-    if len(cells) < max(2, len(columns)):
-        return np.zeros(0, bool)
-    return reduce(np.logical_and, (c.rows == c.texts.index(c.name) for c in cells))
+def _is_never_blank(column: Written) -> bool:
+    return isinstance(column, Cells) and bool(column.texts) and all(map(str.strip, column.texts))
 
 
-def _only(columns: list[Written], kept: np.ndarray) -> list[Written]:
-    return [
-        replace(c, rows=c.rows[kept]) if isinstance(c, Cells) else c[kept].reset_index(drop=True)
-        for c in columns
-    ]
+def _filled(column: Written) -> np.ndarray:
+    return column.filled if isinstance(column, Cells) else column.notna().to_numpy()
+
+
+def _only_rows(columns: list[Written], kept: np.ndarray) -> list[Written]:
+    shorter: list[Written] = []
+    for column in columns:
+        if isinstance(column, Cells):
+            shorter.append(replace(column, rows=column.rows[kept]))
+        else:
+            shorter.append(column[kept].reset_index(drop=True))
+    return shorter

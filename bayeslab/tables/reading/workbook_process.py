@@ -23,13 +23,14 @@ def main(wanted: str, decimal: str) -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
     names = [wanted] if wanted in book.sheet_names else book.sheet_names
-    sheet = max(map(book.get_sheet_by_name, names), key=lambda own: own.height * own.width)
+    sheets = [book.get_sheet_by_name(name) for name in names]
+    largest = max(sheets, key=lambda sheet: sheet.height * sheet.width)
+    rows = largest.to_python(skip_empty_area=False) if largest.height else []
     text = io.StringIO()
-    rows = sheet.to_python(skip_empty_area=False) if sheet.height else []
-    csv.writer(text, lineterminator="\n").writerows(
-        [_text(value, decimal) for value in row] for row in rows
-    )
-    json.dump([book.sheet_names, sheet.name, text.getvalue()], sys.stdout)
+    writer = csv.writer(text, lineterminator="\n")
+    for row in rows:
+        writer.writerow([_text(value, decimal) for value in row])
+    json.dump([book.sheet_names, largest.name, text.getvalue()], sys.stdout)
 
 
 def _text(value: object, decimal: str) -> str:

@@ -1,0 +1,85 @@
+"""The top of a table: whether a row holds names or units, and what the columns are called."""
+
+import re
+from collections.abc import Sequence
+
+from bayeslab.errors import BayesLabError, listing
+from bayeslab.tables.reading.rows import count_numbers, looks_numeric
+from bayeslab.tables.writing import unguarded
+
+_UNIT = re.compile(
+    r"[(\[].+[)\]]|[$€£¥%]|°[CF]|[kmµc]?[gmlL]|[\wµ]+/[a-zA-Z][a-zA-Z²³2]+|years|mmHg|USD|EUR"
+)
+
+
+def is_header(first: list[str], body: list[list[str]]) -> bool:
+    """Names stand out from their columns: a word above numbers, or a value seen nowhere below."""
+    if not body:
+        return True
+    columns = [[cell.strip() for cell in column] for column in zip(*body, strict=True)]
+    tops = [cell.strip() for cell in first[: len(columns)]]
+    n_numbers_over_numbers = 0
+    recurs = []  # for each column of few values, whether its top cell is one of them
+    for top, column in zip(tops, columns, strict=False):
+        if _is_mostly_numbers(column):
+            if looks_numeric(top):
+                n_numbers_over_numbers += 1
+            elif _could_be_a_name(top):
+                return True
+        if len(set(column)) <= len(column) / 4:
+            recurs.append(top in column)
+    if not recurs:
+        return not all(map(looks_numeric, tops))
+    is_too_little_to_go_on = len(recurs) + n_numbers_over_numbers < 2
+    return is_too_little_to_go_on or recurs.count(True) <= len(recurs) / 2
+
+
+def starts_with_units(body: list[list[str]]) -> bool:
+    """Whether the first row holds nothing but units, with numbers under each."""
+    has_a_unit = False
+    for top, *below in zip(*body, strict=True):
+        if top.strip() in ("", "-"):
+            continue
+        if not (_UNIT.fullmatch(top.strip()) and _is_mostly_numbers(below)):
+            return False
+        has_a_unit = True
+    return has_a_unit
+
+
+def has_row_names(body: list[list[str]]) -> bool:
+    """Whether the first column names the rows, and the extra cell is not just padding at the end."""
+    are_distinct = len({cells[0] for cells in body}) == len(body)
+    return are_distinct and any(cells[-1] for cells in body)
+
+
+def distinct_headings(header: list[str], width: int, notes: list[str]) -> list[str]:
+    """A name for each of ``width`` columns. Blank ones are numbered, and repeated ones counted."""
+    written = [" ".join(unguarded(cell).split()) for cell in header]
+    if surplus := [name for name in written[width:] if name]:
+        raise BayesLabError(
+            f"The header names {len(written)} columns, but most rows have {width} cells, which "
+            f"leaves none for {listing(surplus)}. Give every row a cell for "
+            "each name, even if it is blank."
+        )
+    written += [""] * (width - len(written))
+    names: dict[str, None] = {}  # a set that keeps its order
+    for position, name in enumerate(written[:width], 1):
+        stem = name or f"column {position}"
+        distinct = stem
+        copy = 1
+        while distinct in names or (distinct != name and distinct in written):
+            copy += 1
+            distinct = f"{stem} ({copy})"
+        if name and distinct != name:
+            notes.append(f"Column {position} repeats the name {name!r} and became {distinct!r}.")
+        names[distinct] = None
+    return list(names)
+
+
+def _is_mostly_numbers(cells: Sequence[str]) -> bool:
+    return count_numbers(cells) > len(cells) / 2
+
+
+def _could_be_a_name(cell: str) -> bool:
+    has_a_word = bool(re.search(r"\w{3}|[^\W\d]", cell))
+    return has_a_word and cell.lower() not in ("na", "n/a", "nan", "null")

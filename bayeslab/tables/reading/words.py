@@ -1,0 +1,88 @@
+"""Words as states: which spellings are one state, and in what order the states come."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping
+
+import numpy as np
+import pandas as pd
+
+from bayeslab.errors import BayesLabError, distinct_names, listing, suggestion
+from bayeslab.tables.options import ReadOptions
+from bayeslab.tables.reading.cells import Cells
+from bayeslab.tables.reading.missing import ALWAYS_MISSING
+from bayeslab.tables.state_order import in_natural_order
+from bayeslab.tables.writing import unguarded
+
+
+def as_words(
+    column: Cells, na_is_missing: bool, options: ReadOptions, notes: list[str]
+) -> pd.Categorical:
+    """The column as states, tidied, merged and ordered."""
+    words = [_tidied(text) for text in column.texts]
+    marks = {word for word in words if word.lower() in ALWAYS_MISSING}
+    if na_is_missing and "NA" in words:
+        marks.add("NA")
+    marks -= {kept for kept in options.keep_values if kept}  # an empty cell is always blank
+    if could_be_words := sorted(mark for mark in marks if mark.isalpha()):
+        notes.append(f"In {column.name!r}, {listing(could_be_words)} was read as blank.")
+
+    uses: Counter[str] = Counter()
+    for word, times in zip(words, column.uses, strict=True):
+        if times and word not in marks:
+            uses[word] += times
+    state_of = {word: word for word in uses}
+    if options.merge_case:
+        state_of |= _usual_cases(column.name, uses, notes)
+
+    renames = options.merge.get(column.name, {})
+    _require_states("merge", column.name, renames, state_of)
+    for word, usual in state_of.items():
+        state_of[word] = renames[word] if word in renames else renames.get(usual, usual)
+
+    states = _ordered(column.name, set(state_of.values()), options)
+    codes = states.get_indexer([state_of.get(word) for word in words])
+    narrow_codes = codes.astype(np.min_scalar_type(-len(states) - 1))
+    return pd.Categorical.from_codes(narrow_codes[column.rows], states)
+
+
+def case_is_an_accident(lower: str, spellings: set[str]) -> bool:
+    """True of Yes, yes and YES; not of the genotypes AA, Aa and aa."""
+    is_word = lower == "no" or (len(lower) > 2 and not re.fullmatch(r"((.)\2)+", lower))
+    return is_word and spellings <= {lower, lower.upper(), lower.title(), lower.capitalize()}
+
+
+def _tidied(text: str) -> str:
+    single_spaced = " ".join(unguarded(text).split())
+    return unicodedata.normalize("NFC", single_spaced)
+
+
+def _usual_cases(name: str, uses: Mapping[str, int], notes: list[str]) -> dict[str, str]:
+    """For words that differ only by an accident of case, the most used among them."""
+    by_lower = defaultdict(list)
+    for word in uses:
+        by_lower[word.lower()].append(word)
+    usual_of: dict[str, str] = {}
+    for lower, spellings in by_lower.items():
+        if len(spellings) > 1 and case_is_an_accident(lower, set(spellings)):
+            spellings.sort()
+            usual = max(spellings, key=lambda spelling: uses[spelling])
+            usual_of |= dict.fromkeys(spellings, usual)
+            notes.append(f"In {name!r}, {listing(spellings)} became {usual!r}.")
+    return usual_of
+
+
+def _ordered(name: str, states: set[str], options: ReadOptions) -> pd.Index:
+    first = distinct_names(options.order.get(name))
+    _require_states("order", name, first, states)
+    rest = in_natural_order(states - set(first))
+    return pd.Index([*first, *rest], dtype=str)
+
+
+def _require_states(option: str, name: str, wanted: Iterable[str], states: Collection[str]) -> None:
+    for state in wanted:
+        if state not in states:
+            raise BayesLabError(
+                f"{option} names {state!r}, which {name!r} does not hold. {suggestion(state, sorted(states))}"
+            )
