@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from bayeslab.formats.drafts import Draft, assemble, note_property, numbers, pro
 from bayeslab.formats.renaming import identifier, is_integer, one_line, renamed
 from bayeslab.formats.scanner import Scanner
 from bayeslab.model.factor import Floats
-from bayeslab.model.network import Network, table_shape
+from bayeslab.model.network import Network, Node, table_shape
 from bayeslab.model.variable import Variable
 
 _TOKEN = re.compile(
@@ -32,85 +33,100 @@ def looks_like(text: str) -> bool:
 
 
 def read(text: str) -> Network:
-    scanner, drafts = _scan(text), []
+    scanner = _scan(text)
+    drafts = []
     blocks: dict[str, _Probabilities] = {}
     while scanner.peek():
         keyword = scanner.expect("network", "variable", "probability")
         if keyword == "network":
             scanner.words_until("{")
             for _ in _statements(scanner, Draft("")):
-                scanner.expect("property", "}")
+                scanner.expect("property", "}")  # anything but a property is a fault here
         elif keyword == "variable":
             drafts.append(_variable(scanner))
         else:
             block = _probabilities(scanner)
-            if blocks.setdefault(block.draft.name, block) is not block:
+            if block.draft.name in blocks:
                 raise block.draft.fault(f"{block.draft.name!r} has a second table. Remove one.")
+            blocks[block.draft.name] = block
     declared = {draft.name: draft for draft in drafts}
     for name, block in blocks.items():
-        for stray in {name, *block.draft.parents} - declared.keys():
-            raise block.draft.fault(f"{stray!r} is not declared. {suggestion(stray, declared)}")
-        declared[name].parents, declared[name].table = block.draft.parents, block.table
+        block.draft.require_declared([name, *block.draft.parents], declared)
+        declared[name].parents = block.draft.parents
+        declared[name].table = block.table
     return assemble(drafts)
 
 
 def write(network: Network) -> str:
-    nodes = renamed(
-        network,
-        identifier,
-        lambda state: state if is_integer(state) else identifier(state),
-        lambda label: one_line(re.sub(r'["\\;]', " ", label)),
-    )
-    states, lines = {node.name: node.variable.states for node in nodes}, ["network unnamed {", "}"]
+    nodes = renamed(network, identifier, _state_spelling, _label_spelling)
+    states = {node.name: node.variable.states for node in nodes}
+    lines = ["network unnamed {", "}"]
     for node in nodes:
-        lines.append(f"variable {node.name} {{")
-        lines.append(
-            f"  type discrete [ {node.variable.size} ] {{ {', '.join(states[node.name])} }};"
-        )
-        lines += [*(f"  property {text};" for text in properties(node, quote='"')), "}"]
+        lines += _variable_lines(node)
     for node in nodes:
-        given = f" | {', '.join(node.parents)}" * bool(node.parents)
-        lines.append(f"probability ( {node.name}{given} ) {{")
-        for own, row in zip(
-            product(*map(states.__getitem__, node.parents)), rows_of(node), strict=True
-        ):
-            head = f"({', '.join(own)})" if own else "table"
-            lines.append(f"  {head} {', '.join(row)};")
-        lines.append("}")
+        lines += _probability_lines(node, [states[parent] for parent in node.parents])
     return "\n".join(lines) + "\n"
+
+
+def _state_spelling(state: str) -> str:
+    return state if is_integer(state) else identifier(state)
+
+
+def _label_spelling(label: str) -> str:
+    return one_line(re.sub(r'["\\;]', " ", label))
+
+
+def _variable_lines(node: Node) -> Iterator[str]:
+    yield f"variable {node.name} {{"
+    yield f"  type discrete [ {node.variable.size} ] {{ {', '.join(node.variable.states)} }};"
+    for text in properties(node, quote='"'):
+        yield f"  property {text};"
+    yield "}"
+
+
+def _probability_lines(node: Node, parent_states: list[tuple[str, ...]]) -> Iterator[str]:
+    given = f" | {', '.join(node.parents)}" if node.parents else ""
+    yield f"probability ( {node.name}{given} ) {{"
+    for states, row in zip(product(*parent_states), rows_of(node), strict=True):
+        head = f"({', '.join(states)})" if states else "table"
+        yield f"  {head} {', '.join(row)};"
+    yield "}"
+
+
+class _Entry(NamedTuple):
+    """The numbers of one statement, as ``words``. Its ``draft`` knows the statement's line."""
+
+    draft: Draft
+    words: list[str]
+
+    def numbers(self, wanted: int) -> Floats:
+        return numbers(self.draft, self.words, wanted)
 
 
 @dataclass
 class _Probabilities:
-    """Each entry has a draft of its own, which knows its line."""
+    """A probability block: a ``default`` row, a ``whole`` table, and ``rows`` by parents' states."""
 
     draft: Draft
-    entries: dict[str, tuple[Draft, list[str]]] = field(default_factory=dict)
-    rows: list[tuple[Draft, list[str], list[str]]] = field(default_factory=list)
+    default: _Entry | None = None
+    whole: _Entry | None = None
+    rows: list[tuple[list[str], _Entry]] = field(default_factory=list)
 
     def table(self, family: list[Variable]) -> Floats:
         *parents, child = family
-        table, given = np.full(table_shape(family), np.nan), set()
-        if "default" in self.entries:
-            table[...] = numbers(*self.entries["default"], child.size)
-        if "table" in self.entries:  # here alone, the child varies slowest
-            flat = numbers(*self.entries["table"], table.size)
-            table[...] = flat.reshape(child.size, -1).T.reshape(table.shape)
-        for at, states, words in self.rows:
-            if len(states) != len(parents):
-                raise at.fault(
-                    f"The row names {len(states)} states. Name one for each of {len(parents)}."
-                )
-            for parent, state in zip(parents, states, strict=True):
-                if state not in parent.states:
-                    raise at.fault(
-                        f"{parent.name!r} has no state {state!r}. {suggestion(state, parent.states)}"
-                    )
-            row = tuple(parent.states.index(s) for parent, s in zip(parents, states, strict=True))
+        table = np.full(table_shape(family), np.nan)
+        if self.default:
+            table[...] = self.default.numbers(child.size)
+        if self.whole:  # here alone, the child varies slowest
+            by_child_state = self.whole.numbers(table.size).reshape(child.size, -1)
+            table[...] = by_child_state.T.reshape(table.shape)
+        given = set()
+        for states, entry in self.rows:
+            row = _row_index(entry.draft, parents, states)
             if row in given:
-                raise at.fault(f"The row ({', '.join(states)}) comes twice. Remove one.")
+                raise entry.draft.fault(f"The row ({', '.join(states)}) comes twice. Remove one.")
             given.add(row)
-            table[row] = numbers(at, words, child.size)
+            table[row] = entry.numbers(child.size)
         if np.isnan(table).any():
             gap = np.unravel_index(np.argmax(np.isnan(table)), table.shape)
             labels = ", ".join(parent.states[i] for parent, i in zip(parents, gap, strict=False))
@@ -120,13 +136,27 @@ class _Probabilities:
         return table
 
 
+def _row_index(draft: Draft, parents: list[Variable], states: list[str]) -> tuple[int, ...]:
+    if len(states) != len(parents):
+        raise draft.fault(
+            f"The row names {len(states)} states. Name one for each of {len(parents)}."
+        )
+    index = []
+    for parent, state in zip(parents, states, strict=True):
+        if state not in parent.states:
+            raise draft.fault(
+                f"{parent.name!r} has no state {state!r}. {suggestion(state, parent.states)}"
+            )
+        index.append(parent.states.index(state))
+    return tuple(index)
+
+
 def _statements(scanner: Scanner, draft: Draft) -> Iterator[None]:
-    """Stop before each statement up to a closing brace, but for the properties."""
+    """Stop before each statement up to a closing brace. Properties go into the ``draft``."""
     while (token := scanner.peek()) != "}":
         if token == "property":
-            note_property(
-                draft, scanner.raw(_PROPERTY, "A property has no end. Close it with ';'.")
-            )
+            text = scanner.raw(_PROPERTY, "A property has no end. Close it with ';'.")
+            note_property(draft, text)
         elif token == ";":
             scanner.take()
         else:
@@ -144,7 +174,8 @@ def _variable(scanner: Scanner) -> Draft:
         scanner.words_until("[")
         size = "".join(scanner.words_until("]"))
         scanner.expect("{")
-        draft.states, draft.fault = scanner.words_until("}"), scanner.fault_here()
+        draft.states = scanner.words_until("}")
+        draft.fault = scanner.fault_here()
         if size != str(len(draft.states)):
             raise scanner.fault(
                 f"{name!r} is said to have {size} states but lists {len(draft.states)}. Correct the "
@@ -161,9 +192,12 @@ def _probabilities(scanner: Scanner) -> _Probabilities:
     scanner.expect("{")
     for _ in _statements(scanner, Draft("")):
         keyword = scanner.expect("(", "table", "default", "}")
-        at = replace(block.draft, fault=scanner.fault_here())
+        here = replace(block.draft, fault=scanner.fault_here())
         if keyword == "(":
-            block.rows.append((at, scanner.words_until(")"), scanner.words_until(";")))
+            states = scanner.words_until(")")
+            block.rows.append((states, _Entry(here, scanner.words_until(";"))))
+        elif keyword == "table":
+            block.whole = _Entry(here, scanner.words_until(";"))
         else:
-            block.entries[keyword] = at, scanner.words_until(";")
+            block.default = _Entry(here, scanner.words_until(";"))
     return block

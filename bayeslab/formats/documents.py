@@ -30,8 +30,9 @@ def format_of(document: Any) -> object:
 @contextmanager
 def opened(document: Any, name: str, version: int) -> Iterator[dict[str, Any]]:
     """Check the format and version. Inside the block, a missing or odd entry is the file's fault."""
-    if format_of(document) != name:
-        found = f", but {format_of(document)!r}" * bool(format_of(document))
+    actual = format_of(document)
+    if actual != name:
+        found = f", but {actual!r}" if actual else ""
         raise BayesLabError(
             f'This JSON does not say "format": "{name}"{found}. Give a file that bayeslab saved as one.'
         )

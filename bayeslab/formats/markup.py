@@ -15,8 +15,10 @@ def has_tag(text: str, tag: str) -> bool:
 
 def parse(text: str) -> Element:
     """The root, with every tag in lower case and without its namespace."""
+    # The text is decoded already, and a declaration that follows white space would be refused.
+    undeclared = re.sub(r"\A(\s*)<\?xml[^>\n]*>", r"\1", text)
     try:
-        root = defusedxml.ElementTree.fromstring(re.sub(r"\A(\s*)<\?xml[^>\n]*>", r"\1", text))
+        root = defusedxml.ElementTree.fromstring(undeclared)
     except ParseError as error:
         cause = str(error).partition(":")[0]
         raise BayesLabError(

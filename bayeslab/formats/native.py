@@ -58,24 +58,28 @@ def _entry(node: Node) -> dict[str, Any]:
         entry["label"] = node.label
     if node.position:
         entry["position"] = list(node.position)
-    entry |= {"parents": list(node.parents), "table": node.table.tolist()}
+    entry["parents"] = list(node.parents)
+    entry["table"] = node.table.tolist()
     if node.counts is not None:
-        whole = (node.counts % 1 == 0).all()
-        entry["counts"] = (node.counts.astype(int) if whole else node.counts).tolist()
+        are_whole = (node.counts % 1 == 0).all()
+        counts = node.counts.astype(int) if are_whole else node.counts
+        entry["counts"] = counts.tolist()
         entry["prior_rows"] = node.prior_rows
     return entry
 
 
 def _node(entry: dict[str, Any]) -> Node:
-    variable = Variable(
-        entry["name"], texts(entry["states"]), tuple(map(float, entry.get("cuts", [])))
-    )
-    counts = _array(entry["counts"]) if "counts" in entry else None
-    prior_rows = float(entry.get("prior_rows", 0))
+    cuts = tuple(float(cut) for cut in entry.get("cuts", []))
     place = entry.get("position")
-    position = (float(place[0]), float(place[1])) if place else None
-    parents, table = texts(entry["parents"]), _array(entry["table"])
-    return Node(variable, parents, table, counts, prior_rows, entry.get("label", ""), position)
+    return Node(
+        variable=Variable(entry["name"], texts(entry["states"]), cuts),
+        parents=texts(entry["parents"]),
+        table=_array(entry["table"]),
+        counts=_array(entry["counts"]) if "counts" in entry else None,
+        prior_rows=float(entry.get("prior_rows", 0)),
+        label=entry.get("label", ""),
+        position=(float(place[0]), float(place[1])) if place else None,
+    )
 
 
 def _array(values: Any) -> Floats:

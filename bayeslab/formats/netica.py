@@ -42,6 +42,9 @@ class _Block:
     def text(self, key: str, default: str = "") -> str:
         return " ".join(self.values.get(key, [default]))
 
+    def inner(self, kind: str) -> list["_Block"]:
+        return [block for block in self.blocks if block.kind == kind]
+
 
 def looks_like(text: str) -> bool:
     return _scan(text).peek() == "bnet"
@@ -49,14 +52,9 @@ def looks_like(text: str) -> bool:
 
 def read(text: str) -> Network:
     scanner = _scan(text)
-    nodes = [b for b in _block(scanner, scanner.expect("bnet"), 0).blocks if b.kind == "node"]
+    nodes = _block(scanner, scanner.expect("bnet"), depth=0).inner("node")
     parents = {name for node in nodes for name in node.values.get("parents", [])}
-    # Netica stores the titles and notes of a drawing as constants that nothing depends on.
-    nodes = [
-        n
-        for n in nodes
-        if n.text("kind") != "CONSTANT" or n.name in parents or "states" in n.values
-    ]
+    nodes = [node for node in nodes if not _is_caption(node, parents)]
     refuse({node.name: kind for node in nodes if (kind := _unsupported(node))})
     return assemble(map(_draft, nodes))
 
@@ -72,7 +70,8 @@ def _block(scanner: Scanner, kind: str, depth: int) -> _Block:
         key = scanner.word()
         if scanner.peek() == "=":
             scanner.take()
-            if not (key.endswith("font") and scanner.peek() == "font"):
+            is_a_block = key.endswith("font") and scanner.peek() == "font"  # nodefont = font {...}
+            if not is_a_block:
                 block.values[key] = scanner.values()
                 continue
         block.blocks.append(_block(scanner, key, depth + 1))
@@ -80,7 +79,14 @@ def _block(scanner: Scanner, kind: str, depth: int) -> _Block:
     return block
 
 
+def _is_caption(node: _Block, parents: set[str]) -> bool:
+    """Netica stores the titles and notes of a drawing as constants that nothing depends on."""
+    is_constant = node.text("kind") == "CONSTANT"
+    return is_constant and node.name not in parents and "states" not in node.values
+
+
 def _unsupported(node: _Block) -> str:
+    """The node's kind, if a Bayesian network cannot hold it."""
     if (kind := node.text("kind", "NATURE")) != "NATURE":
         return kind.lower()
     if node.text("discrete") == "FALSE":
@@ -95,14 +101,14 @@ def _draft(node: _Block) -> Draft:
     draft = Draft(
         node.name, states, values.get("parents", []), label=node.text("title"), fault=node.fault
     )
-    draft.position = next(
-        (centre(b.text("center")) for b in node.blocks if b.kind == "visual"), None
-    )
+    if visuals := node.inner("visual"):
+        draft.position = centre(visuals[0].text("center"))
     if "probs" in values:
         draft.table = partial(_table, draft, values["probs"])
     elif "functable" in values:
         numbered = {f"#{i}": state for i, state in enumerate(states)}
-        draft.table = partial(outcomes, draft, [numbered.get(s, s) for s in values["functable"]])
+        results = [numbered.get(word, word) for word in values["functable"]]
+        draft.table = partial(outcomes, draft, results)
     return draft
 
 
@@ -110,5 +116,7 @@ def _table(draft: Draft, words: list[str], family: list[Variable]) -> Floats:
     *rows, size = table_shape(family)
     if len(words) != math.prod(rows) * (size - 1):
         return probabilities(draft, words, family)
-    given = numbers(draft, words, len(words)).reshape(*rows, size - 1)  # old files omit a column
-    return np.concatenate([given, np.maximum(0, 1 - given.sum(axis=-1, keepdims=True))], axis=-1)
+    # Old files omit the last column.
+    given = numbers(draft, words, len(words)).reshape(*rows, size - 1)
+    remainder = np.maximum(0, 1 - given.sum(axis=-1, keepdims=True))
+    return np.concatenate([given, remainder], axis=-1)

@@ -27,7 +27,39 @@ _REMEDY = "Give a network as BIF, XMLBIF, Hugin .net, GeNIe .xdsl, Netica .dne, 
 
 
 def read_network(source: Source) -> Network:
-    """Read a network from a path or a file object, gzipped or not."""
+    """Read a network from a file, whose format is told from its content.
+
+    Parameters
+    ----------
+    source : path or open file
+        BIF, XMLBIF, Hugin .net, GeNIe .xdsl, Netica .dne or bayeslab's JSON, gzipped or not.
+
+    Returns
+    -------
+    Network
+        With the labels and positions that the file gives its nodes.
+
+    Raises
+    ------
+    BayesLabError
+        If the file cannot be opened, is damaged, or has nodes that are not discrete chance nodes.
+        A syntax error gives its line.
+    CycleError
+        If the arcs form a cycle.
+    TooLargeError
+        If the file or its tables are past a limit on size.
+
+    Examples
+    --------
+    >>> import bayeslab as bl
+    >>> import io
+    >>> bif = '''
+    ... variable rain { type discrete [ 2 ] { yes, no }; }
+    ... probability ( rain ) { table 0.2, 0.8; }
+    ... '''
+    >>> bl.read_network(io.StringIO(bif)).states
+    {'rain': ('yes', 'no')}
+    """
     file = File.of(source)
     text = network_text(file, _REMEDY)
     with naming_the_file(file.name):
@@ -35,23 +67,51 @@ def read_network(source: Source) -> Network:
 
 
 def write_network(network: Network, path: str | os.PathLike[str]) -> None:
-    """Write a network, whole or not at all, as .json, .bif, .xmlbif, .net or .xdsl; .gz may follow.
+    """Write a network to a file, whole or not at all.
 
     Only JSON keeps cut points, targets and counts. A name that a format cannot hold is changed,
-    with a warning.
+    with a ``BayesLabWarning``.
+
+    Parameters
+    ----------
+    network : Network
+        What to write.
+    path : str or path
+        Its suffix gives the format: .json, .bif, .xmlbif (or .bifxml or .xml), .net or .xdsl. With
+        .gz after that, the file is compressed. A file that is there is replaced.
+
+    Returns
+    -------
+    None
+
+    Raises
+    ------
+    BayesLabError
+        If the suffix is none of these, or the file cannot be written.
+
+    Examples
+    --------
+    >>> import bayeslab as bl
+    >>> import tempfile
+    >>> asia = bl.load_sample("asia").network()
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     bl.write_network(asia, f"{folder}/asia.net")
+    ...     bl.read_network(f"{folder}/asia.net")
+    <Network of 8 variables and 8 arcs>
     """
     if not isinstance(network, Network):
         raise BayesLabError(
             f"A {type(network).__name__} is no network. Give the network, then the path."
         )
-    write_file(path, format_for(path)(network))
+    to_text = format_for(path)
+    write_file(path, to_text(network))
 
 
 def looks_like(file: File) -> bool:
     """Whether a file is meant as a network rather than a table."""
     start = file.start().decode(errors="replace").lstrip("\ufeff")
     is_evident = "{" in start and any(reader.looks_like(start) for reader in (bif, netica))
-    return is_evident or Path(file.name.lower().removesuffix(".gz")).suffix in _SUFFIXES
+    return is_evident or _suffix(file.name.lower()) in _SUFFIXES
 
 
 def network_text(file: File, remedy: str) -> str:
@@ -79,9 +139,13 @@ def format_for(path: str | os.PathLike[str]) -> Callable[[Network], str]:
         raise BayesLabError(
             f"A {type(path).__name__} has no suffix to tell the format. Give a path."
         )
-    suffix = Path(Path(path).name.removesuffix(".gz")).suffix.lower()
+    suffix = _suffix(Path(path).name)
     if suffix not in _WRITERS:
         raise BayesLabError(
             f"{str(path)!r} does not end in a format that can be written. Use {listing(_WRITERS)}."
         )
     return _WRITERS[suffix]
+
+
+def _suffix(name: str) -> str:
+    return Path(name.removesuffix(".gz")).suffix.lower()

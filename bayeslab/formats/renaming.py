@@ -34,13 +34,26 @@ def identifier(text: str) -> str:
     ('minus_1_5_to_lt_3', 'tres_haut', 'u9ad8')
     """
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", text):
-        text = re.sub(r"(?<!\w)-(?=\d)", "minus_", text)
-        for sign, word in _SIGNS.items():
-            text = text.replace(sign, word)
-        letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-        text = "".join(f"u{ord(c):x}" if c.isalnum() and not c.isascii() else c for c in letters)
-        text = re.sub(r"[^A-Za-z0-9]+", "_", text).strip("_")
-    return f"{text}_" if _KEYWORD.fullmatch(text) else text if text[:1].isalpha() else f"s{text}"
+        text = _spelled_out(text)
+    if _KEYWORD.fullmatch(text):
+        return f"{text}_"
+    if not text[:1].isalpha():
+        return f"s{text}"
+    return text
+
+
+def _spelled_out(text: str) -> str:
+    """Signs become words, accents go, and letters of other scripts become their code points."""
+    text = re.sub(r"(?<!\w)-(?=\d)", "minus_", text)
+    for sign, word in _SIGNS.items():
+        text = text.replace(sign, word)
+    parts = []
+    for character in unicodedata.normalize("NFKD", text):
+        if unicodedata.combining(character):
+            continue
+        is_other_script = character.isalnum() and not character.isascii()
+        parts.append(f"u{ord(character):x}" if is_other_script else character)
+    return re.sub(r"[^A-Za-z0-9]+", "_", "".join(parts)).strip("_")
 
 
 def is_integer(text: str) -> bool:
@@ -48,30 +61,32 @@ def is_integer(text: str) -> bool:
 
 
 def one_line(text: str) -> str:
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split()) or "_"
+    printable = "".join(character if character.isprintable() else " " for character in text)
+    return " ".join(printable.split()) or "_"
 
 
 def renamed(
-    network: Network, name: Spelling, state: Spelling, label: Spelling = one_line
+    network: Network, spell_name: Spelling, spell_state: Spelling, spell_label: Spelling = one_line
 ) -> list[Node]:
     """The nodes as a format can hold them. One whose name changes keeps the old one as its label."""
-    names, nodes = _distinct(network.nodes, name), []
+    names = _distinct(network.nodes, spell_name)
     changes = [f"{old!r} to {new!r}" for old, new in names.items() if old != new]
+    nodes = []
     for node in network.nodes.values():
-        states, own = _distinct(node.variable.states, state), names[node.name]
+        states = _distinct(node.variable.states, spell_state)
         changes += [
             f"{old!r} of {node.name!r} to {new!r}" for old, new in states.items() if old != new
         ]
-        title = node.label or node.name * (own != node.name)
-        if node.label and label(title) != title:
-            changes.append(f"the label {title!r} to {label(title)!r}")
-        variable, parents = (
-            Variable(own, tuple(states.values())),
-            tuple(map(names.__getitem__, node.parents)),
-        )
-        nodes.append(
-            replace(node, variable=variable, parents=parents, label=title and label(title))
-        )
+        label = ""
+        if node.label:
+            label = spell_label(node.label)
+            if label != node.label:
+                changes.append(f"the label {node.label!r} to {label!r}")
+        elif node.name and names[node.name] != node.name:
+            label = spell_label(node.name)
+        variable = Variable(names[node.name], tuple(states.values()))
+        parents = tuple(names[parent] for parent in node.parents)
+        nodes.append(replace(node, variable=variable, parents=parents, label=label))
     if changes:
         warn(
             f"This format allows fewer characters, so it renames {', '.join(changes)}. JSON keeps them all."
@@ -80,6 +95,7 @@ def renamed(
 
 
 def _distinct(texts: Iterable[str], spell: Spelling) -> dict[str, str]:
+    """Each text's new spelling. One that needs no change has the first claim to it."""
     spelled = {text: spell(text) for text in texts}
     taken = {text for text, new in spelled.items() if text == new}
     for text, new in spelled.items():

@@ -15,7 +15,9 @@ class Scanner:
     """A token is group 1 of ``pattern``. Other matches are comments, and unmatched text is space."""
 
     def __init__(self, text: str, pattern: re.Pattern[str], punctuation: str) -> None:
-        self._text, self._pattern, self._punctuation = text, pattern, frozenset(punctuation)
+        self._text = text
+        self._pattern = pattern
+        self._punctuation = frozenset(punctuation)
         self.position = 0
         self._next: re.Match[str] | None
         self._resume(0)
@@ -25,7 +27,8 @@ class Scanner:
         return self._next[1] if self._next else ""
 
     def take(self) -> str:
-        match, self._next = self._next, next(self._tokens, None)
+        match = self._next
+        self._next = next(self._tokens, None)
         if match is None:
             return ""
         self.position = match.start()
@@ -53,10 +56,13 @@ class Scanner:
 
     def values(self) -> list[str]:
         """The words and strings up to a semicolon, with any brackets flattened."""
-        values, depth = [], 0
+        values = []
+        depth = 0
         while (token := self.take()) != ";" or depth:
-            if token == "(" or (token == ")" and depth):
-                depth += 1 if token == "(" else -1
+            if token == "(":
+                depth += 1
+            elif token == ")" and depth:
+                depth -= 1
             elif not token or token in self._punctuation:
                 raise self.unexpected(token, "')'" if depth else "';'")
             else:
@@ -72,7 +78,9 @@ class Scanner:
         return match[0]
 
     def fault(self, message: str, position: int | None = None) -> BayesLabError:
-        line = self._text.count("\n", 0, self.position if position is None else position) + 1
+        if position is None:
+            position = self.position
+        line = self._text.count("\n", 0, position) + 1
         return BayesLabError(f"Line {line}: {message}")
 
     def fault_here(self) -> Callable[[str], BayesLabError]:
@@ -90,4 +98,9 @@ class Scanner:
 
 def _unescaped(text: str) -> str:
     """A backslash at the end of a line continues the string after the next line's indent."""
-    return re.sub(r"\\(?:\n[ \t]*|(.))", lambda m: "\n" if m[1] == "n" else m[1] or "", text)
+    return re.sub(r"\\(?:\n[ \t]*|(.))", _escaped_character, text)
+
+
+def _escaped_character(escape: re.Match[str]) -> str:
+    character = escape[1] or ""
+    return "\n" if character == "n" else character

@@ -7,11 +7,11 @@ from bayeslab.errors import BayesLabError, suggestion
 from bayeslab.formats.drafts import (
     Draft,
     assemble,
+    flat_table,
     note_property,
     probabilities,
     properties,
     refuse,
-    rows_of,
 )
 from bayeslab.formats.markup import add_texts, has_tag, parse, texts, to_text, words
 from bayeslab.formats.renaming import one_line, renamed
@@ -23,18 +23,18 @@ def looks_like(text: str) -> bool:
 
 
 def read(text: str) -> Network:
-    root, drafts, others = parse(text), [], {}
+    root = parse(text)
+    drafts = []
+    unsupported = {}
     for element in root.iter("variable"):
         draft = Draft("".join(texts(element, "name")), texts(element, "outcome", "value"))
-        for own in texts(element, "property"):
-            note_property(draft, own)
-        if (kind := element.get("TYPE", element.get("type", "nature")).lower()) not in (
-            "nature",
-            "chance",
-        ):
-            others[draft.name] = kind
+        for line in texts(element, "property"):
+            note_property(draft, line)
+        kind = element.get("TYPE", element.get("type", "nature")).lower()
+        if kind not in ("nature", "chance"):
+            unsupported[draft.name] = kind
         drafts.append(draft)
-    refuse(others)
+    refuse(unsupported)
     declared = {draft.name: draft for draft in drafts}
     for element in root.iter("definition"):
         name = "".join(texts(element, "for"))
@@ -42,7 +42,8 @@ def read(text: str) -> Network:
             raise BayesLabError(
                 f"{name!r} has a table but is not declared. {suggestion(name, declared)}"
             )
-        if (draft := declared[name]).table:
+        draft = declared[name]
+        if draft.table:
             raise BayesLabError(f"{name!r} has a second table. Remove one.")
         draft.parents = texts(element, "given")
         draft.table = partial(probabilities, draft, words(element, "table"))
@@ -50,7 +51,8 @@ def read(text: str) -> Network:
 
 
 def write(network: Network) -> str:
-    nodes, root = renamed(network, one_line, one_line), Element("BIF", VERSION="0.3")
+    nodes = renamed(network, one_line, one_line)
+    root = Element("BIF", VERSION="0.3")
     body = SubElement(root, "NETWORK")
     add_texts(body, "NAME", "unnamed")
     for node in nodes:
@@ -62,5 +64,5 @@ def write(network: Network) -> str:
         definition = SubElement(body, "DEFINITION")
         add_texts(definition, "FOR", node.name)
         add_texts(definition, "GIVEN", *node.parents)
-        add_texts(definition, "TABLE", " ".join(map(" ".join, rows_of(node))))
+        add_texts(definition, "TABLE", flat_table(node))
     return to_text(root)
