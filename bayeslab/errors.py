@@ -47,7 +47,9 @@ _collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)
 
 
 def warn(message: str) -> None:
-    if (messages := _collected.get()) is None:
+    """Give a ``BayesLabWarning``, or add the message to those that are being collected."""
+    messages = _collected.get()
+    if messages is None:
         warnings.warn(message, BayesLabWarning, stacklevel=3)
     elif message not in messages:
         messages.append(message)
@@ -55,7 +57,10 @@ def warn(message: str) -> None:
 
 @contextmanager
 def collected_warnings() -> Iterator[list[str]]:
-    """Gather this thread's ``BayesLabWarning`` messages, which ``warnings`` cannot do by thread."""
+    """Gather the messages of ``BayesLabWarning`` in a list, each once, instead of showing them.
+
+    Unlike ``warnings.catch_warnings``, it affects this thread alone.
+    """
     messages: list[str] = []
     token = _collected.set(messages)
     try:
@@ -66,6 +71,7 @@ def collected_warnings() -> Iterator[list[str]]:
 
 @contextmanager
 def naming_the_file(name: str) -> Iterator[None]:
+    """Put the file's name before the message of any ``BayesLabError`` in the block."""
     try:
         yield
     except BayesLabError as error:
@@ -82,7 +88,9 @@ def listing(values: Iterable[object], most: int = 10) -> str:
     quoted = [repr(value) for value in values]
     if len(quoted) > most:
         quoted[most:] = [f"{len(quoted) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))
+    if len(quoted) < 2:
+        return "".join(quoted)
+    return f"{', '.join(quoted[:-1])} and {quoted[-1]}"
 
 
 def counted(number: int, noun: str) -> str:
@@ -110,6 +118,7 @@ def choose(what: str, name: str, options: Mapping[str, T]) -> T:
 
 
 def whole_number(what: str, value: object, least: int) -> int:
+    """The value, if it is a whole number of at least ``least``. The error calls it ``what``."""
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise BayesLabError(f"{what} is {value!r}. Give a whole number, {least} or more.")
     return int(value)
@@ -119,5 +128,6 @@ def distinct_names(names: Iterable[str] | None) -> tuple[str, ...]:
     """Names as users give them: none, one on its own, or several with repeats."""
     if names is None:
         return ()
-    several = isinstance(names, Iterable) and not isinstance(names, str)
-    return tuple(dict.fromkeys(map(str, names if several else [names])))
+    if isinstance(names, str) or not isinstance(names, Iterable):
+        return (str(names),)
+    return tuple(dict.fromkeys(map(str, names)))

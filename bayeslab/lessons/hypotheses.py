@@ -44,7 +44,9 @@ def medical_test(prevalence: float, sensitivity: float, specificity: float) -> M
     }
     seen = {"test": "positive"}
     return MedicalTest(
-        evidence_probability(network, seen), query(network, "health", seen)["ill"], groups
+        positive=evidence_probability(network, seen),
+        posterior=query(network, "health", seen)["ill"],
+        groups=groups,
     )
 
 
@@ -57,11 +59,13 @@ def weigh_hypotheses(
     and the ``posterior``, and flags for the most probable (``map``) and the likeliest (``ml``).
     """
     chance, weights = _checked(chances, prior)
-    seen = np.arange(len(observations) + 1)[:, None]
-    successes = np.cumsum([0, *observations])[:, None]
-    fit = xlogy(successes, chance) + xlogy(seen - successes, 1 - chance)
-    belief = fit + log(weights)
-    if belief[-1].max() == -np.inf:
+    # The arrays below have a row for each number of observations, and a column for each hypothesis.
+    seen = np.arange(len(observations) + 1)[:, np.newaxis]
+    successes = np.cumsum([0, *observations])[:, np.newaxis]
+    failures = seen - successes
+    log_likelihood = xlogy(successes, chance) + xlogy(failures, 1 - chance)
+    log_joint = log_likelihood + log(weights)
+    if log_joint[-1].max() == -np.inf:
         raise ImpossibleEvidenceError(
             "No hypothesis with a prior allows these observations. Add one."
         )
@@ -69,13 +73,13 @@ def weigh_hypotheses(
         "seen": seen,
         "chance": chance,
         "prior": weights,
-        "likelihood": np.exp(fit),
-        "posterior": softmax(belief, axis=1),
-        "map": np.isclose(belief, belief.max(axis=1, keepdims=True)),
-        "ml": np.isclose(fit, fit.max(axis=1, keepdims=True)),
+        "likelihood": np.exp(log_likelihood),
+        "posterior": softmax(log_joint, axis=1),
+        "map": np.isclose(log_joint, log_joint.max(axis=1, keepdims=True)),
+        "ml": np.isclose(log_likelihood, log_likelihood.max(axis=1, keepdims=True)),
     }
     return pd.DataFrame(
-        {name: np.broadcast_to(own, fit.shape).ravel() for name, own in columns.items()}
+        {name: np.broadcast_to(values, log_joint.shape).ravel() for name, values in columns.items()}
     )
 
 
@@ -87,7 +91,9 @@ def vote(chances: Sequence[float], posterior: Sequence[float]) -> Vote:
 
 
 def _checked(chances: Sequence[float], weights: Sequence[float]) -> tuple[Floats, Floats]:
-    chance, weight = np.array(chances, float), np.array(weights, float)
+    """Both as arrays, with the weights scaled to sum to 1."""
+    chance = np.array(chances, float)
+    weight = np.array(weights, float)
     if not ((chance >= 0) & (chance <= 1)).all():
         raise BayesLabError(f"The chances are {list(chances)}. Give numbers from 0 to 1.")
     if weight.shape != chance.shape or not ((weight >= 0).all() and 0 < weight.sum() < np.inf):

@@ -9,28 +9,29 @@ from bayeslab.classifiers.naive_bayes import NaiveBayes
 from bayeslab.classifiers.one_dependence import SPODE, TAN
 from bayeslab.parameters import fit_network
 
-_MAILS_WITH = {
-    "free": (16, 4),
-    "link": (15, 6),
-    "stranger": (18, 5),
-    "meeting": (0, 8),
-}  # spam, real
+_MAILS_OF_EACH_KIND = 20
+# How many of the spam mails, and how many of the real ones, have each clue.
+_MAILS_WITH = {"free": (16, 4), "link": (15, 6), "stranger": (18, 5), "meeting": (0, 8)}
 
 
 def mailbox() -> pd.DataFrame:
     """Forty made-up mails, half of them spam. No spam has the word "meeting"."""
-    rng = np.random.default_rng(0)
-    clues = {
-        clue: np.where(np.concatenate([rng.permutation(20) < n for n in counts]), "yes", "no")
-        for clue, counts in _MAILS_WITH.items()
-    }
-    return pd.DataFrame({"mail": ["spam"] * 20 + ["real"] * 20, **clues})
+    random = np.random.default_rng(0)
+    columns = {"mail": np.repeat(["spam", "real"], _MAILS_OF_EACH_KIND)}
+    for clue, (n_spam, n_real) in _MAILS_WITH.items():
+        in_spam = random.permutation(_MAILS_OF_EACH_KIND) < n_spam
+        in_real = random.permutation(_MAILS_OF_EACH_KIND) < n_real
+        columns[clue] = np.where(np.concatenate([in_spam, in_real]), "yes", "no")
+    return pd.DataFrame(columns)
 
 
 def naive_product(
     table: pd.DataFrame, target: str, row: Mapping[str, object], alpha: float = 1.0
 ) -> pd.DataFrame:
-    """For each class, a column: its prior, a factor for each feature, their product, the posterior."""
+    """Naive Bayes for one ``row``, worked by hand, with ``alpha`` added to every count.
+
+    Each class has a column: its prior, a factor for each feature, their product, and the posterior.
+    """
     arcs = [(target, name) for name in row]
     network = fit_network(table[[target, *row]], arcs, estimator="laplace", strength=alpha)
     factors = {"prior": network.nodes[target].table}
@@ -39,7 +40,8 @@ def naive_product(
         factors[f"{name} = {value}"] = node.table[:, node.variable.index(value)]
     worked = pd.DataFrame(factors, network.states[target]).T
     product = worked.prod()
-    worked.loc["product"], worked.loc["posterior"] = product, product / product.sum()
+    worked.loc["product"] = product
+    worked.loc["posterior"] = product / product.sum()
     return worked
 
 
@@ -51,8 +53,8 @@ def copied_feature(
     features = table[list(row)].assign(**dict.fromkeys(names, table[feature]))
     asked = pd.DataFrame([{**row, **dict.fromkeys(names, row[feature])}])
     models = {"Naive Bayes": NaiveBayes(), "SPODE": SPODE(super_parent=feature), "TAN": TAN()}
-    answers = {
-        name: model.fit(features, table[target]).predict_proba(asked)[0]
-        for name, model in models.items()
-    }
+    answers = {}
+    for name, model in models.items():
+        model.fit(features, table[target])
+        answers[name] = model.predict_proba(asked)[0]
     return pd.DataFrame(answers, models["TAN"].classes_).T

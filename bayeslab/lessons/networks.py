@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import combinations
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import pandas as pd
 
@@ -10,10 +10,12 @@ from bayeslab.analysis.description import length_of
 from bayeslab.data.dataset import encode_table
 from bayeslab.errors import choose, whole_number
 from bayeslab.model.building import Definition, build_network, define
-from bayeslab.model.graph import Graph
+from bayeslab.model.graph import Arc, Graph
 from bayeslab.model.network import Network
 from bayeslab.structure.events import Removed, Tested
 from bayeslab.structure.result import SearchResult
+
+Shape = Literal["chain", "fork", "collider"]
 
 
 class Removal(NamedTuple):
@@ -24,7 +26,7 @@ class Removal(NamedTuple):
 
 
 def five_nodes() -> Network:
-    """P(A) P(B) P(C | A, B) P(D | B, C) P(E | C, D)."""
+    """A network of five yes-or-no variables: P(A) P(B) P(C | A, B) P(D | B, C) P(E | C, D)."""
     return build_network(
         _yes_no("A", "", 0.3),
         _yes_no("B", "", 0.6),
@@ -34,7 +36,7 @@ def five_nodes() -> Network:
     )
 
 
-def three_nodes(shape: str) -> Network:
+def three_nodes(shape: Shape | str) -> Network:
     """A ``"chain"``, a ``"fork"`` or a ``"collider"``. The second node is the middle one."""
     shapes = {
         "chain": [
@@ -69,28 +71,40 @@ def from_empty_to_full(table: pd.DataFrame, rows: int) -> pd.DataFrame:
     run from earlier columns to later ones, each time the one that best describes all complete rows.
     """
     data = encode_table(table, missing="drop")
-    some = data.with_codes(data.codes[:, : whole_number("rows", rows, least=1)])
+    first_rows = data.with_codes(data.codes[:, : whole_number("rows", rows, least=1)])
     parents: dict[str, list[str]] = {name: [] for name in data.variables}
-    absent, steps = list(combinations(data.variables, 2)), [(None, *length_of(some, parents)[:2])]
 
-    def change(arc: tuple[str, str]) -> float:
+    def added_bits(arc: Arc) -> float:
         parent, child = arc
-        now = length_of(data, {child: parents[child]})
-        return length_of(data, {child: [*parents[child], parent]}).bits - now.bits
+        before = length_of(data, {child: parents[child]})
+        after = length_of(data, {child: [*parents[child], parent]})
+        return after.bits - before.bits
 
+    def step(last_arc: Arc | None) -> tuple[Arc | None, float, float]:
+        length = length_of(first_rows, parents)
+        return last_arc, length.model_bits, length.data_bits
+
+    steps = [step(None)]
+    absent = list(combinations(data.variables, 2))
     while absent:
-        absent.remove(arc := min(absent, key=change))
-        parents[arc[1]].append(arc[0])
-        steps.append((arc, *length_of(some, parents)[:2]))  # type: ignore[arg-type]
+        best = min(absent, key=added_bits)
+        absent.remove(best)
+        parent, child = best
+        parents[child].append(parent)
+        steps.append(step(best))
     return pd.DataFrame(steps, columns=["arc", "model_bits", "data_bits"]).rename_axis("arcs")
 
 
 def removals(search: SearchResult) -> Iterator[Removal]:
     """Each edge that a test removed, in order."""
     for step, event in enumerate(search.trace):
-        if isinstance(event, Removed) and isinstance(test := search.trace[step - 1], Tested):
-            yield Removal(search.trace.replay(step), test)
+        if isinstance(event, Removed):
+            cause = search.trace[step - 1]
+            if isinstance(cause, Tested):
+                yield Removal(search.trace.replay(step), cause)
 
 
 def _yes_no(name: str, parents: str, *chances: float) -> Definition:
-    return define(name, ["yes", "no"], [[p, 1 - p] for p in chances], given=parents.split())
+    """``chances`` are those of yes, for each row of the table."""
+    rows = [[chance, 1 - chance] for chance in chances]
+    return define(name, ["yes", "no"], rows, given=parents.split())

@@ -16,18 +16,23 @@ def pair(a: str, b: str) -> Pair:
 
 @dataclass(frozen=True)
 class Graph:
+    """Its edges are ``arcs``, each a (parent, child), and ``undirected`` pairs."""
+
     nodes: tuple[str, ...]
     arcs: frozenset[Arc] = frozenset()
     undirected: frozenset[Pair] = frozenset()
 
     @property
     def skeleton(self) -> set[Pair]:
+        """Every edge, without its direction."""
         return {pair(*arc) for arc in self.arcs} | self.undirected
 
     def parents(self, node: str) -> set[str]:
+        """The nodes with an arc into this one."""
         return {parent for parent, child in self.arcs if child == node}
 
     def neighbours(self, node: str) -> set[str]:
+        """The nodes that share an edge with this one, in any direction or none."""
         return {other for edge in self.skeleton if node in edge for other in edge} - {node}
 
     def blanket(self, nodes: Iterable[str]) -> set[str]:
@@ -35,9 +40,11 @@ class Graph:
         centre = set(nodes)
         children = {child for parent, child in self.arcs if parent in centre}
         neighbours = {node for edge in self.skeleton if edge & centre for node in edge}
-        return (neighbours | {parent for parent, child in self.arcs if child in children}) - centre
+        spouses = {parent for parent, child in self.arcs if child in children}
+        return (neighbours | spouses) - centre
 
     def subgraph(self, nodes: Iterable[str]) -> "Graph":
+        """These nodes, and the edges among them."""
         kept = set(nodes)
         return Graph(
             tuple(node for node in self.nodes if node in kept),

@@ -1,7 +1,7 @@
 """A Bayesian network: variables, each with its parents and its table."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from types import MappingProxyType
@@ -39,10 +39,12 @@ class Node:
 
     @property
     def name(self) -> str:
+        """The variable's name."""
         return self.variable.name
 
     @property
     def family(self) -> tuple[str, ...]:
+        """The parents and then the node itself: the axes of its table."""
         return (*self.parents, self.name)
 
 
@@ -64,7 +66,8 @@ class Network:
         variables = _variables(nodes)
         self._nodes = {node.name: _checked(node, variables) for node in nodes}
         self._order = parents_first(variables, self.arcs)
-        self._targets, self._left_out = tuple(targets), tuple(left_out)
+        self._targets = tuple(targets)
+        self._left_out = tuple(left_out)
         self._chosen_arcs = frozenset(chosen_arcs)
         strays = [*(set(self._targets) - set(variables)), *(self._chosen_arcs - self.arcs)]
         if strays:
@@ -75,10 +78,12 @@ class Network:
 
     @property
     def nodes(self) -> Mapping[str, Node]:
+        """The nodes by name, in the order in which they were given."""
         return MappingProxyType(self._nodes)
 
     @cached_property
     def children(self) -> Mapping[str, tuple[str, ...]]:
+        """The names of each variable's children."""
         children: dict[str, tuple[str, ...]] = dict.fromkeys(self._nodes, ())
         for parent, child in sorted(self.arcs):
             children[parent] += (child,)
@@ -91,26 +96,32 @@ class Network:
 
     @property
     def states(self) -> dict[str, tuple[str, ...]]:
+        """Each variable's states."""
         return {name: node.variable.states for name, node in self._nodes.items()}
 
     @property
     def arcs(self) -> set[Arc]:
+        """Each arc as (parent, child)."""
         return {(parent, name) for name, node in self._nodes.items() for parent in node.parents}
 
     @property
     def graph(self) -> Graph:
+        """The structure without the tables."""
         return Graph(tuple(self._nodes), frozenset(self.arcs))
 
     @property
     def targets(self) -> tuple[str, ...]:
+        """The variables that it was learned for."""
         return self._targets
 
     @property
     def left_out(self) -> tuple[str, ...]:
+        """The columns that learning dropped."""
         return self._left_out
 
     @property
     def chosen_arcs(self) -> set[Arc]:
+        """The arcs whose direction the data left open."""
         return set(self._chosen_arcs)
 
     @property
@@ -121,9 +132,14 @@ class Network:
     @property
     def n_parameters(self) -> int:
         """How many of the tables' numbers are free."""
-        return sum(n.table.size - n.table.size // n.variable.size for n in self._nodes.values())
+        n_free = 0
+        for node in self._nodes.values():
+            n_rows = node.table.size // node.variable.size
+            n_free += n_rows * (node.variable.size - 1)  # the last of a row follows from the rest
+        return n_free
 
     def node(self, name: str, role: str = "variable") -> Node:
+        """The node of this name. If there is none, the error calls it by its ``role``."""
         if isinstance(name, str) and name in self._nodes:
             return self._nodes[name]
         if name in self._left_out:
@@ -152,10 +168,14 @@ class Network:
         """A variable's table: a row per configuration of its parents, a column per state."""
         node = self.node(name)
         levels = [self._nodes[parent].variable.states for parent in node.parents]
-        rows = pd.MultiIndex.from_product(levels, names=node.parents) if levels else None
+        rows = None
+        if len(levels) == 1:
+            rows = pd.Index(levels[0], name=node.parents[0])
+        elif levels:
+            rows = pd.MultiIndex.from_product(levels, names=node.parents)
         return pd.DataFrame(
             node.table.reshape(-1, node.variable.size),
-            index=rows.get_level_values(0) if rows is not None and rows.nlevels == 1 else rows,
+            index=rows,
             columns=pd.Index(node.variable.states, name=name),
             copy=True,
         )
@@ -171,13 +191,24 @@ class Network:
 def table_shape(family: Sequence[Variable]) -> tuple[int, ...]:
     """The shape of a table over parents and then their child, if one can be held."""
     shape = tuple(variable.size for variable in family)
-    if (cells := math.prod(shape)) > MAX_TABLE_CELLS or len(shape) > MAX_PARENTS + 1:
+    cells = math.prod(shape)
+    if cells > MAX_TABLE_CELLS or len(shape) > MAX_PARENTS + 1:
         raise TooLargeError(
             f"The table of {family[-1].name!r} has {len(shape) - 1} parents and {cells:,} cells, over "
             f"the limit of {MAX_PARENTS} and {MAX_TABLE_CELLS:,}. Give it fewer parents.",
             cells,
         )
     return shape
+
+
+def check_parents(name: str, parents: Sequence[str], known: Collection[str]) -> None:
+    for parent in parents:
+        if parent not in known:
+            raise BayesLabError(
+                f"{name!r} has the unknown parent {parent!r}. {suggestion(parent, known)}"
+            )
+        if parents.count(parent) > 1:
+            raise BayesLabError(f"{name!r} has the parent {parent!r} twice. Remove one.")
 
 
 def _variables(nodes: list[Node]) -> dict[str, Variable]:
@@ -193,36 +224,45 @@ def _variables(nodes: list[Node]) -> dict[str, Variable]:
 
 def _checked(node: Node, variables: Mapping[str, Variable]) -> Node:
     """A read-only copy of the node, its rows summing to one."""
-    for parent in node.parents:
-        if parent not in variables:
-            raise BayesLabError(
-                f"{node.name!r} has the unknown parent {parent!r}. {suggestion(parent, variables)}"
-            )
-        if node.parents.count(parent) > 1:
-            raise BayesLabError(f"{node.name!r} has the parent {parent!r} twice. Remove one.")
-    shape = tuple(variables[name].size for name in node.family)
-    table = _read_only(node.table, shape, f"The table of {node.name!r}")
-    sums = table.sum(axis=-1, keepdims=True)
-    sound = (np.abs(sums[..., 0] - 1) <= ROUNDING) & (table >= 0).all(axis=-1)
-    if not sound.all():
-        row = np.unravel_index(np.argmin(sound), sound.shape)
-        where = [f"{p} = {variables[p].states[i]}" for p, i in zip(node.parents, row, strict=True)]
-        raise BayesLabError(
-            f"In the table of {node.name!r}, the row{' for ' if where else ''}{', '.join(where)} "
-            f"is {table[row].tolist()}. Give probabilities that sum to 1."
-        )
-    if np.abs(sums - 1).max() > 1e-12:  # sound rows stay bit for bit, so that files round-trip
-        table = _read_only(table / sums, shape, node.name)
-    counts = node.counts
-    if counts is not None:
-        counts = _read_only(counts, shape, f"The table of counts of {node.name!r}")
-        if not (np.isfinite(counts).all() and counts.min() >= 0 and 0 <= node.prior_rows < np.inf):
-            raise BayesLabError(f"A count of {node.name!r} is negative or no number. Correct it.")
+    check_parents(node.name, node.parents, variables)
+    family = [variables[name] for name in node.family]
+    table = _checked_table(node, family)
+    counts = _checked_counts(node, table.shape)
     if not isinstance(node.label, str) or not np.isfinite(node.position or 0).all():
         raise BayesLabError(
             f"The label or position of {node.name!r} is neither text nor a place. Correct it."
         )
     return replace(node, parents=tuple(node.parents), table=table, counts=counts)
+
+
+def _checked_table(node: Node, family: Sequence[Variable]) -> Floats:
+    shape = tuple(variable.size for variable in family)
+    table = _read_only(node.table, shape, f"The table of {node.name!r}")
+    sums = table.sum(axis=-1, keepdims=True)
+    is_sound = (np.abs(sums[..., 0] - 1) <= ROUNDING) & (table >= 0).all(axis=-1)
+    if not is_sound.all():
+        row = np.unravel_index(np.argmin(is_sound), is_sound.shape)
+        given = [
+            f"{parent.name} = {parent.states[i]}"
+            for parent, i in zip(family[:-1], row, strict=True)
+        ]
+        where = f" for {', '.join(given)}" if given else ""
+        raise BayesLabError(
+            f"In the table of {node.name!r}, the row{where} is {table[row].tolist()}. Give "
+            "probabilities that sum to 1."
+        )
+    if np.abs(sums - 1).max() <= 1e-12:  # it stays bit for bit, so that files round-trip
+        return table
+    return _read_only(table / sums, shape, node.name)
+
+
+def _checked_counts(node: Node, shape: tuple[int, ...]) -> Floats | None:
+    if node.counts is None:
+        return None
+    counts = _read_only(node.counts, shape, f"The table of counts of {node.name!r}")
+    if not (np.isfinite(counts).all() and counts.min() >= 0 and 0 <= node.prior_rows < np.inf):
+        raise BayesLabError(f"A count of {node.name!r} is negative or no number. Correct it.")
+    return counts
 
 
 def _read_only(values: Floats, shape: tuple[int, ...], what: str) -> Floats:

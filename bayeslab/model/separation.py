@@ -31,24 +31,33 @@ def tables_that_matter(
 ) -> set[str]:
     """The variables whose tables can change the sources' posterior (Shachter 1998)."""
     visits = _walk(network, sources, given, hinted)
-    return {name for name, from_child in visits if from_child != (name in given)}
+    return {name for name, from_child in visits if _goes_on_to_parents(from_child, name in given)}
+
+
+def _goes_on_to_parents(from_child: bool, is_observed: bool) -> bool:
+    if is_observed:
+        return not from_child  # it turns back what comes from a parent: this opens a collider
+    return from_child
 
 
 def _walk(
     network: Network, sources: Iterable[str], given: Collection[str], hinted: Collection[str]
 ) -> set[tuple[str, bool]]:
     """Each variable that is reached, and whether from a child."""
-    nodes, children = network.nodes, network.children
+    nodes = network.nodes
+    children = network.children
     pending = [(name, True) for name in sources]
     seen = set(pending)
     while pending:
         name, from_child = pending.pop()
-        # An observed node turns back what comes from a parent, which is what opens a collider.
-        steps = [(p, True) for p in nodes[name].parents] if from_child != (name in given) else []
-        if name not in given:
-            steps += [(child, False) for child in children[name]] + [(name, True)] * (
-                name in hinted
-            )
+        is_observed = name in given
+        steps = []
+        if _goes_on_to_parents(from_child, is_observed):
+            steps += [(parent, True) for parent in nodes[name].parents]
+        if not is_observed:
+            steps += [(child, False) for child in children[name]]
+            if name in hinted:  # the walk comes back from the child that the likelihood stands for
+                steps.append((name, True))
         for step in steps:
             if step not in seen:
                 seen.add(step)

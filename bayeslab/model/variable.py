@@ -41,6 +41,7 @@ class Variable:
 
     @property
     def size(self) -> int:
+        """The number of states."""
         return len(self.states)
 
     def find(self, value: object) -> int | None:
@@ -83,6 +84,7 @@ def state_name(value: object) -> str:
 
 
 def is_unobserved(value: object) -> bool:
+    """Whether a value is None, NaN or another of pandas's blanks."""
     return pd.api.types.is_scalar(value) and bool(pd.isna(value))
 
 

@@ -36,7 +36,7 @@ def test_2_map_and_maximum_likelihood_disagree_and_then_converge():
 def test_3_the_peaks_meet_under_gaussian_noise_only():
     points, slopes = pd.DataFrame({"x": [1, 1, 1], "y": [1, 2, 9]}), np.arange(100) / 10
     gaussian, laplace = (
-        lessons.line_fits(points, slopes, noise=own) for own in ("gaussian", "laplace")
+        lessons.line_fits(points, slopes, noise=noise) for noise in ("gaussian", "laplace")
     )
     assert (
         gaussian["squared_error"].idxmin() == gaussian["log_likelihood"].idxmax() == 4
