@@ -64,6 +64,7 @@ def test_a_text_file_object_will_do():
         (",,\n,,\n", "only blank cells"),
         ("a,b\n", "header but no rows"),
         ("a,b", "header but no rows"),
+        ("a,b\na,b\n", "header but no rows"),
         ("age\n1\n2\n", "one column, 'age'"),
         ("age,\n1,\n2,\n", "one column, 'age'"),
         (b"\x89PNG\r\n\x1a\n" + bytes(50), "is a PNG picture"),

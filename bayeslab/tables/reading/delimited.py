@@ -320,7 +320,7 @@ def _without_blank_rows(file_name: str, columns: list[Written], keeps_gaps: bool
 
 
 def _is_never_blank(column: Written) -> bool:
-    return isinstance(column, Cells) and bool(column.texts) and all(map(str.strip, column.texts))
+    return isinstance(column, Cells) and len(column.rows) > 0 and all(map(str.strip, column.texts))
 
 
 def _filled(column: Written) -> np.ndarray:
