@@ -12,7 +12,7 @@ Missing = Literal["available", "state", "drop"]
 BinMethod = Literal["quantile", "width", "mdl"]
 Estimator = Literal["shrinkage", "bdeu", "laplace", "maximum_likelihood"]
 Sampler = Literal["rejection", "likelihood_weighting", "gibbs", "adaptive"]
-InferenceMethod = Literal["exact"] | Sampler
+InferenceMethod = Literal["exact", Sampler]
 Decision = Literal["joint", "marginal"]
 
 DEFAULT_SEED: Final = 0

@@ -125,7 +125,7 @@ def fit_nodes(
         belief, rows = prior_for(counts, float(strength))
         return Node(variable, tuple(its_parents), _blend(counts, belief, rows), counts, rows)
 
-    nodes = []
+    nodes: list[Node] = []
     for name, its_parents in parents.items():
         report(Progress("Fitting tables", len(nodes), len(parents)))
         counts = data.counts([*its_parents, name]).astype(np.float64)

@@ -62,7 +62,7 @@ async def lesson(address: str, n_students: int) -> list[tuple[list[float], int]]
 def measure(name: str, address: str, process: psutil.Process) -> list[object]:
     with ThreadPoolExecutor(1) as thread:  # Playwright has this thread's event loop
         results = thread.submit(asyncio.run, lesson(address, STUDENTS)).result()
-    times = np.concatenate([own for own, _ in results])
+    times = np.concatenate([seconds for seconds, _ in results])
     figures = (
         f"{np.median(times):.2f}",
         f"{np.quantile(times, 0.95):.2f}",

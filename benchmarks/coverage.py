@@ -26,17 +26,17 @@ def measure(net: bl.Network, unlikely: bool) -> list[str]:
     for seed in range(RUNS):
         target, given, state = question(net, seed, unlikely)
         exact = bl.query(net, target, given)[state]
-        for method, own in covered.items():
+        for method, hits in covered.items():
             try:
                 answer = bl.estimate(net, target, given, method=method, seed=seed)
             except bl.BayesLabError:
                 continue
             if not answer.warnings:
                 low, high = answer.interval.loc[state]
-                own.append(low - 1e-12 <= exact <= high + 1e-12)
+                hits.append(low - 1e-12 <= exact <= high + 1e-12)
     return [
-        f"{f'{np.mean(own):.1%}' if own else '–'} / {1 - len(own) / RUNS:.0%}"
-        for own in covered.values()
+        f"{f'{np.mean(hits):.1%}' if hits else '–'} / {1 - len(hits) / RUNS:.0%}"
+        for hits in covered.values()
     ]
 
 

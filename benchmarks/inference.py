@@ -58,10 +58,12 @@ def exact(folder: str) -> None:
     for name in NETWORKS:
         net, model = network(name), pyagrum.loadBN(unpacked_bif(name, folder))
         sets = evidence_sets(net)
-        own = times(partial(ours, net), sets)
+        our_time = times(partial(ours, net), sets)
         other = [times(partial(theirs, engine, model, net), sets) for engine in ENGINES]
-        ratios.append(np.min(other, axis=0) / own)
-        cells = (f"{1000 * first:,.1f} / {1000 * later:,.2f}" for first, later in (own, *other))
+        ratios.append(np.min(other, axis=0) / our_time)
+        cells = (
+            f"{1000 * first:,.1f} / {1000 * later:,.2f}" for first, later in (our_time, *other)
+        )
         rows.append([name, *cells, "{:.1f} / {:.1f}".format(*ratios[-1])])
     mean = "{:.1f} / {:.1f}".format(*np.exp(np.log(ratios).mean(axis=0)))
     header = [
@@ -82,17 +84,17 @@ def sampling(folder: str) -> None:
         target = max(
             (n for n in net.order if n not in given), key=lambda n: len(net.ancestors([n]))
         )
-        own = timed(partial(bl.estimate, net, target, given, n_samples=SAMPLES), repeats=5)[0]
+        our_time = timed(partial(bl.estimate, net, target, given, n_samples=SAMPLES), repeats=5)[0]
         findings = [text for finding in given.items() for text in finding]
         peer = peers.run(
             "bnlearn_likelihood_weighting", unpacked_bif(name, folder), SAMPLES, target, *findings
         )
         rest = (
-            [f"{SAMPLES / peer['seconds']:,.0f}", f"{peer['seconds'] / own:.1f}"]
+            [f"{SAMPLES / peer['seconds']:,.0f}", f"{peer['seconds'] / our_time:.1f}"]
             if peer
             else ["no R", ""]
         )
-        rows.append([name, f"{SAMPLES / own:,.0f}", *rest])
+        rows.append([name, f"{SAMPLES / our_time:,.0f}", *rest])
     print_table(["Samples a second", "bayeslab", "bnlearn", "Times as fast"], rows)
 
 

@@ -36,8 +36,8 @@ def chart(results: list[Results]) -> str:
         y = 60 + 32 * i
         marks.append(f'<text x="12" y="{y + 5}">{name} {rows:,}</text>')
         marks += [
-            f'<circle cx="{x(own[0])}" cy="{y}" r="6" fill="{COLOURS[job]}"/>'
-            for job, own in result.items()
+            f'<circle cx="{x(figures[0])}" cy="{y}" r="6" fill="{COLOURS[job]}"/>'
+            for job, figures in result.items()
         ]
     head = f'<svg xmlns="http://www.w3.org/2000/svg" width="750" height="{bottom + 30}" '
     head += 'font-family="sans-serif" font-size="14">'
@@ -46,7 +46,9 @@ def chart(results: list[Results]) -> str:
 
 if __name__ == "__main__":
     results = [measure(*case, "pc", list(COLOURS)[1:]) for case in SIX_CASES]
-    ratios = [min(own[0] for job, own in r.items() if job != OURS) / r[OURS][0] for r in results]
+    ratios = [
+        min(figures[0] for job, figures in r.items() if job != OURS) / r[OURS][0] for r in results
+    ]
     title = (
         f"Times as fast as the fastest peer: **{geometric_mean(ratios):.0f}** in the geometric mean"
     )

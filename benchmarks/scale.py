@@ -53,7 +53,7 @@ def long(path: Path, millions: int) -> list[object]:
         time.sleep(0.02)
     seconds = time.perf_counter() - start
     graphs = (
-        equivalence_class(own.graph) for own in (bl.read_network(command[-1]), network("alarm"))
+        equivalence_class(net.graph) for net in (bl.read_network(command[-1]), network("alarm"))
     )
     job = (
         f"`bayeslab learn` on {millions} million rows of alarm, {path.stat().st_size // 2**20:,} MB"

@@ -70,10 +70,14 @@ def print_results(
     cases: Sequence[tuple[str, int]], results: list[Results], *more_rows: list[object]
 ) -> None:
     def row(job: str) -> list[object]:
-        own = [result.get(job) for result in results]
-        cells = ["{:.3g} / {:.2f} / {}".format(*r) if r else f"over {peers.PATIENCE}" for r in own]
+        by_case = [result.get(job) for result in results]
+        cells = [
+            "{:.3g} / {:.2f} / {}".format(*r) if r else f"over {peers.PATIENCE}" for r in by_case
+        ]
         totals = (
-            [f"{fmean(r[1] for r in own):.3f}", sum(r[2] for r in own)] if all(own) else ["", ""]
+            [f"{fmean(r[1] for r in by_case):.3f}", sum(r[2] for r in by_case)]
+            if all(by_case)
+            else ["", ""]
         )
         return [job.replace("_", " "), *cells, *totals]
 

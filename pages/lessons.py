@@ -28,7 +28,7 @@ page = workspace.project.pages.lessons
 # An address that this page did not write itself is a link that someone followed.
 address = st.query_params.to_dict()
 is_a_link = address != st.session_state.get("lesson address")
-if is_a_link and address.get("lesson") in map(str, LESSONS):
+if is_a_link and address.get("lesson") in [str(number) for number in LESSONS]:
     page.lesson = int(address.pop("lesson"))
     page.settings[page.lesson] = address
 if page.lesson not in LESSONS:

@@ -27,3 +27,11 @@ def nhanes():
 @pytest.fixture(scope="session")
 def commute():
     return bl.load_sample("commute").table()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def work_is_kept_apart_from_the_users_own(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BAYESLAB_WORK", str(tmp_path_factory.mktemp("work")))
+        patch.delenv("BAYESLAB_KEEP_DAYS", raising=False)
+        yield

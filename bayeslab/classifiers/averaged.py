@@ -12,13 +12,21 @@ from bayeslab.classifiers.committee import Committee
 from bayeslab.classifiers.greedy_arcs import GreedyArcSearch
 from bayeslab.classifiers.inputs import Training
 from bayeslab.data.binning import Binning, Bins, Cuts, binned, cuts_at, mdl_cuts
+from bayeslab.data.columns import with_blank_state
 from bayeslab.data.dataset import Dataset
-from bayeslab.data.values import Codes, encode
+from bayeslab.data.values import BLANK_STATE, Codes, encode
 from bayeslab.errors import whole_number
 from bayeslab.model.factor import Floats
 from bayeslab.model.network import Network
 from bayeslab.model.variable import Variable
-from bayeslab.options import DEFAULT_BINS, DEFAULT_DECISION, DEFAULT_SEED, Decision
+from bayeslab.options import (
+    DEFAULT_BINS,
+    DEFAULT_DECISION,
+    DEFAULT_MISSING,
+    DEFAULT_SEED,
+    Decision,
+    Missing,
+)
 from bayeslab.structure.kernels.statistics import N_LOG_N, g_squared
 from bayeslab.structure.score.rules import BDeu
 from bayeslab.structure.score.scores import members
@@ -50,6 +58,8 @@ class AveragedBNC(Classifier):
     bins : int, {"quantile", "width", "mdl"}, mapping or Binning
         How columns of numbers are cut. A column that it names keeps its bins in every network; for
         the others, each network draws its cut points.
+    missing : {"available", "state", "drop"}
+        How blanks are treated in training, as in ``encode_table``.
     seed : int
         The same seed gives the same networks, with any number of jobs.
     n_jobs : int, optional
@@ -89,12 +99,14 @@ class AveragedBNC(Classifier):
         n_networks: int = 30,
         decision: Decision = DEFAULT_DECISION,
         bins: Bins = DEFAULT_BINS,
+        missing: Missing = DEFAULT_MISSING,
         seed: int = DEFAULT_SEED,
         n_jobs: int | None = None,
     ) -> None:
         self.n_networks = n_networks
         self.decision = decision
         self.bins = bins
+        self.missing = missing
         self.seed = seed
         self.n_jobs = n_jobs
 
@@ -193,5 +205,7 @@ def _varied_binnings(
         if not cuts:
             cuts = cuts_at(values, quantiles)
         variable = binned(name, cuts or [0.0])
+        if BLANK_STATE in training.data.variables[name].states:
+            variable = with_blank_state(variable)
         found.append((variable, encode(variable, column)))
     return found

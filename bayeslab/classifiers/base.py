@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
-from typing import Any, Self
+from typing import Any, Self, get_args
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,12 @@ from bayeslab.errors import BayesLabError, choose, listing, warn
 from bayeslab.model.factor import Floats
 from bayeslab.model.network import Network
 from bayeslab.model.variable import Variable
+from bayeslab.options import (
+    DEFAULT_DECISION,
+    DEFAULT_MISSING,
+    Decision,
+    Missing,
+)
 
 
 class _NotFitted(BayesLabError, NotFittedError):
@@ -34,7 +40,8 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
     """
 
     bins: Bins
-    decision = "joint"
+    missing: Missing = DEFAULT_MISSING
+    decision: Decision = DEFAULT_DECISION
     cleaning_: Mapping[str, Any] = MappingProxyType({})  # of a saved one: see ``save_model``
 
     @abstractmethod
@@ -42,8 +49,8 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         """Committees whose targets, end to end, are the training set's."""
 
     def fit(self, X: Any, y: Any) -> Self:
-        choose("decision", self.decision, dict.fromkeys(["joint", "marginal"]))
-        training = training_set(as_frame(X), y, self.bins)
+        choose("decision", self.decision, dict.fromkeys(get_args(Decision)))
+        training = training_set(as_frame(X), y, self.bins, self.missing)
         return self._adopt(
             self._learn(training),
             training.classes,
@@ -65,11 +72,13 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
     def predict_table(self, X: Any, *, beside: pd.DataFrame | None = None) -> pd.DataFrame:
         """The columns of X, or of ``beside``, then for each target its prediction and its probabilities."""
         marginals, best = self._answer(X, decide=True)
-        own_rows = X if isinstance(X, pd.DataFrame) else as_frame(X)
-        table, added = own_rows if beside is None else beside, {}
-        for target, classes, own in zip(self.targets_, self._classes, marginals, strict=True):
+        table = beside
+        if table is None:
+            table = X if isinstance(X, pd.DataFrame) else as_frame(X)
+        added = {}
+        for target, classes, chances in zip(self.targets_, self._classes, marginals, strict=True):
             names = [f"predicted {target}", *(f"P({target} = {label})" for label in classes)]
-            for name, values in zip(names, [best[target].to_numpy(), *own.T], strict=True):
+            for name, values in zip(names, [best[target].to_numpy(), *chances.T], strict=True):
                 while name in table or name in added:
                     name += " (new)"
                 added[name] = values
@@ -119,8 +128,10 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         has_names: bool,
         is_flat: bool,
     ) -> Self:
-        self._committees, self._classes = list(committees), classes
-        self._columns, self._is_flat = columns, is_flat
+        self._committees = list(committees)
+        self._classes = classes
+        self._columns = columns
+        self._is_flat = is_flat
         self.classes_ = classes[0] if is_flat else classes
         self.n_features_in_ = len(columns)
         self.__dict__.pop("feature_names_in_", None)
@@ -134,8 +145,10 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         return self._committees
 
     def _answer(self, X: Any, decide: bool) -> tuple[list[Floats], pd.DataFrame]:
-        committees, table = self._fitted(), self._by_name(X)
-        encoder, jointly = Encoder(table), decide and self.decision == "joint"
+        committees = self._fitted()
+        table = self._by_name(X)
+        encoder = Encoder(table)
+        jointly = decide and self.decision == "joint"
         answers = [committee.answer(encoder, len(table), jointly) for committee in committees]
         encoder.tell_unseen()
         if unproven := sum(answer.unproven.sum() for answer in answers):
@@ -144,9 +157,9 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
                 "and a likelier combination may exist. The probabilities are exact."
             )
         codes = np.hstack([answer.best for answer in answers]).T
-        labels = (classes[own] for classes, own in zip(self._classes, codes, strict=True))
+        labels = (classes[column] for classes, column in zip(self._classes, codes, strict=True))
         best = pd.DataFrame(dict(zip(self.targets_, labels, strict=True)))
-        return [own for answer in answers for own in answer.marginals], best
+        return [chances for answer in answers for chances in answer.marginals], best
 
     def _by_name(self, X: Any) -> pd.DataFrame:
         table = as_frame(X)

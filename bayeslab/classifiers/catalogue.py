@@ -14,6 +14,10 @@ from bayeslab.classifiers.naive_bayes import NaiveBayes
 from bayeslab.classifiers.one_dependence import AODE, SPODE, TAN
 from bayeslab.data.binning import Binning, Bins
 from bayeslab.errors import choose
+from bayeslab.options import (
+    DEFAULT_MISSING,
+    Missing,
+)
 
 CLASSIFIERS: dict[str, type[Classifier]] = {
     "naive_bayes": NaiveBayes,
@@ -26,19 +30,25 @@ CLASSIFIERS: dict[str, type[Classifier]] = {
 }
 
 
-def classifier_named(name: str, bins: Bins | None, features: Collection[str]) -> Classifier:
+def classifier_named(
+    name: str, bins: Bins | None, features: Collection[str], missing: Missing = DEFAULT_MISSING
+) -> Classifier:
     """``bins`` that only name columns leave the others to the classifier's own default."""
-    model = choose("classifier", name, CLASSIFIERS)()
-    if bins is None:
+    model = choose("classifier", name, CLASSIFIERS)().set_params(missing=missing)
+    if bins is None or bins == {}:
         return model
     asked = Binning.of(bins)
-    base = Binning.of(model.bins) if isinstance(bins, Mapping) else asked
-    own = {column: rule for column, rule in asked.columns.items() if column in features}
-    return model.set_params(bins=replace(base, columns=own))
+    general = Binning.of(model.bins) if isinstance(bins, Mapping) else asked
+    rules = {column: rule for column, rule in asked.columns.items() if column in features}
+    return model.set_params(bins=replace(general, columns=rules))
 
 
 def fit_named(
-    table: pd.DataFrame, targets: Sequence[str], name: str, bins: Bins | None
+    table: pd.DataFrame,
+    targets: Sequence[str],
+    name: str,
+    bins: Bins | None,
+    missing: Missing = DEFAULT_MISSING,
 ) -> Classifier:
     X, y = split_table(table, targets, bins)
-    return classifier_named(name, bins, list(X)).fit(X, y)
+    return classifier_named(name, bins, list(X), missing).fit(X, y)

@@ -11,30 +11,71 @@ from bayeslab.errors import BayesLabError
 from bayeslab.learning import learn_network
 from bayeslab.model.graph import Arc
 from bayeslab.model.network import Network
+from bayeslab.options import (
+    DEFAULT_ALPHA,
+    DEFAULT_DECISION,
+    DEFAULT_METHOD,
+    DEFAULT_MISSING,
+    DEFAULT_SEED,
+    Decision,
+    Method,
+    Missing,
+)
+from bayeslab.progress import report
 
 
 class GMBNC(Classifier):
-    """One readable network, in ``network_``, over the few ``features_`` that the search kept.
+    """The general multi-dimensional Bayesian network classifier: one network, over what matters.
 
-    The options are those of ``learn_network``. ``decision="marginal"`` predicts each target's own
-    best state in place of the most probable combination. ``max_order="auto"`` is 2 when a score has
-    the last word, since the tests then only shortlist, and no cap otherwise.
+    Parameters
+    ----------
+    method, refine, alpha, keep, required, forbidden, tiers, bins, missing, seed
+        As in ``learn_network``.
+    max_order
+        The largest conditioning set. ``"auto"`` is 2 when a score has the last word, since the
+        tests then only shortlist, and no cap otherwise.
+    decision
+        ``"joint"`` predicts the targets' most probable combination, and ``"marginal"`` each one's
+        most probable state.
+
+    Attributes
+    ----------
+    network_ : Network
+        The network that was learned.
+    features_ : list of str
+        The columns that it kept.
+    classes_, targets_
+        The labels, and the names of the targets.
+
+    Raises
+    ------
+    BayesLabError
+        From ``fit``, if a parameter is out of range or the table cannot be used.
+
+    Examples
+    --------
+    >>> import bayeslab as bl
+    >>> table = bl.load_sample("penguins").table()
+    >>> X, y = table.drop(columns=["species", "sex"]), table[["species", "sex"]]
+    >>> bl.GMBNC().fit(X, y).predict(X.head(1)).tolist()
+    [['Adelie', 'male']]
     """
 
     def __init__(
         self,
         *,
-        method: str = "las",
+        method: Method = DEFAULT_METHOD,
         refine: bool = True,
-        alpha: float = 0.01,
+        alpha: float = DEFAULT_ALPHA,
         max_order: int | Literal["auto"] | None = "auto",
         keep: Sequence[str] = (),
         required: Sequence[Arc] = (),
         forbidden: Sequence[Arc] = (),
         tiers: Sequence[Sequence[str]] = (),
-        decision: str = "joint",
+        decision: Decision = DEFAULT_DECISION,
         bins: Bins = "mdl",
-        seed: int = 0,
+        missing: Missing = DEFAULT_MISSING,
+        seed: int = DEFAULT_SEED,
     ) -> None:
         self.method = method
         self.refine = refine
@@ -46,6 +87,7 @@ class GMBNC(Classifier):
         self.tiers = tiers
         self.decision = decision
         self.bins = bins
+        self.missing = missing
         self.seed = seed
 
     @property
@@ -59,7 +101,8 @@ class GMBNC(Classifier):
                 "nothing to search. Give more rows or other columns."
             )
         options = self.get_params()
-        del options["decision"], options["bins"]
+        del options["decision"], options["bins"], options["missing"]
         if self.max_order == "auto":
             options["max_order"] = 2 if self.refine else None
-        return [Committee((learn_network(training.data, training.targets, **options),))]
+        network = learn_network(training.data, training.targets, on_progress=report, **options)
+        return [Committee((network,))]

@@ -14,11 +14,14 @@ from scipy import sparse
 from bayeslab.data.binning import MAX_STATES, Binning, Bins
 from bayeslab.data.columns import profile_table
 from bayeslab.data.dataset import Dataset
-from bayeslab.data.encoding import check_shape, tell_set_aside
+from bayeslab.data.encoding import check_missing, check_shape, complete_rows, tell_set_aside
 from bayeslab.data.values import BLANK, Codes, encode
 from bayeslab.errors import BayesLabError, distinct_names, listing, suggestion, warn
 from bayeslab.model.variable import Variable, state_name
-from bayeslab.options import DEFAULT_BINS
+from bayeslab.options import (
+    DEFAULT_BINS,
+    Missing,
+)
 
 
 @dataclass(frozen=True)
@@ -32,27 +35,32 @@ class Training:
     classes: list[np.ndarray]
 
 
-def training_set(table: pd.DataFrame, y: Any, bins: Bins) -> Training:
+def training_set(table: pd.DataFrame, y: Any, bins: Bins, missing: Missing) -> Training:
+    check_missing(missing)
     check_shape(table)
     labels = _labels(y, table)
     classes = [_classes(str(name), column) for name, column in labels.items()]
     targets = [
-        Variable(name, tuple(map(state_name, own)))
-        for name, own in zip(labels.columns, classes, strict=True)
+        Variable(name, tuple(map(state_name, its_classes)))
+        for name, its_classes in zip(labels.columns, classes, strict=True)
     ]
-    codes = np.array([encode(target, labels[target.name]) for target in targets])
-    supervision = pd.DataFrame(np.where(codes == BLANK, np.nan, codes).T, columns=labels.columns)
+    target_codes = np.array([encode(target, labels[target.name]) for target in targets])
+    known_codes = np.where(target_codes == BLANK, np.nan, target_codes)
+    supervision = pd.DataFrame(known_codes.T, columns=labels.columns).astype("category")
 
-    profiles = list(profile_table(table, bins, supervision.astype("category")))
-    aside = {column.name: column.reason for column, _ in profiles if not column.variable}
+    profiles = list(profile_table(table, bins, supervision, blank_is_state=missing == "state"))
+    set_aside = {column.name: column.reason for column, _ in profiles if not column.variable}
     tell_set_aside({column.name: column.reason for column, _ in profiles if _is_lost(column.kind)})
-    features = sorted((c.name, c.variable, own) for c, own in profiles if c.variable)
-    data = Dataset(
-        [*(variable for _, variable, _ in features), *targets],
-        np.vstack([*(own for _, _, own in features if own is not None), codes]),
-        aside,
-    )
-    return Training(table, data, tuple(f[0] for f in features), tuple(labels.columns), classes)
+    profiles.sort(key=lambda profile: profile[0].name)
+    features = [column.variable for column, _ in profiles if column.variable]
+    codes = np.vstack([*(codes for _, codes in profiles if codes is not None), target_codes])
+    if missing == "drop":
+        is_complete = complete_rows(codes)
+        table = table[is_complete]
+        codes = codes[:, is_complete]
+    data = Dataset([*features, *targets], codes, set_aside)
+    names = tuple(feature.name for feature in features)
+    return Training(table, data, names, tuple(labels.columns), classes)
 
 
 def split_table(
@@ -60,20 +68,20 @@ def split_table(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """X and y. The targets become categories of state names, so one of numbers is binned."""
     check_shape(table)
-    table, names, binning = (
-        table.rename(columns=str),
-        list(distinct_names(targets)),
-        Binning.of(DEFAULT_BINS if bins is None else bins),
-    )
+    table = table.rename(columns=str)
+    names = list(distinct_names(targets))
+    binning = Binning.of(DEFAULT_BINS if bins is None else bins)
     if not names:
         raise BayesLabError("There is nothing to predict. Name at least one target.")
-    for name in {*names, *binning.columns} - set(table):
-        raise BayesLabError(f"{name!r} is not a column. {suggestion(name, table.columns)}")
+    if unknown := [name for name in (*names, *binning.columns) if name not in table]:
+        raise BayesLabError(
+            f"{unknown[0]!r} is not a column. {suggestion(unknown[0], table.columns)}"
+        )
     if len(names) == len(table.columns):
         raise BayesLabError("Every column is a target. Leave some to predict them from.")
-    own = {name: rule for name, rule in binning.columns.items() if name in names}
+    rules = {name: rule for name, rule in binning.columns.items() if name in names}
     labels = {}
-    for column, codes in profile_table(table[names], replace(binning, columns=own)):
+    for column, codes in profile_table(table[names], replace(binning, columns=rules)):
         if codes is None:
             raise BayesLabError(
                 f"{column.name!r} cannot be a target, as {column.reason}. Choose another."
@@ -129,7 +137,7 @@ class Encoder:
             if len(values)
         ]
         if told:
-            more = f"; and values in {len(told) - 5:,} more columns" * (len(told) > 5)
+            more = f"; and values in {len(told) - 5:,} more columns" if len(told) > 5 else ""
             warn(f"Training never saw these, so they count as blank: {'; '.join(told[:5])}{more}.")
 
 

@@ -10,7 +10,14 @@ from bayeslab.classifiers.inputs import Training
 from bayeslab.data.binning import Bins
 from bayeslab.errors import choose, whole_number
 from bayeslab.model.network import Network
-from bayeslab.options import DEFAULT_BINS, DEFAULT_DECISION, DEFAULT_SEED, Decision
+from bayeslab.options import (
+    DEFAULT_BINS,
+    DEFAULT_DECISION,
+    DEFAULT_MISSING,
+    DEFAULT_SEED,
+    Decision,
+    Missing,
+)
 from bayeslab.structure.score.rules import SCORES
 from bayeslab.structure.score.scores import members
 
@@ -32,12 +39,14 @@ class MBC(Classifier):
         feature_graph: GraphShape = "tree",
         decision: Decision = DEFAULT_DECISION,
         bins: Bins = DEFAULT_BINS,
+        missing: Missing = DEFAULT_MISSING,
         seed: int = DEFAULT_SEED,
     ) -> None:
         self.class_graph = class_graph
         self.feature_graph = feature_graph
         self.decision = decision
         self.bins = bins
+        self.missing = missing
         self.seed = seed
 
     @property

@@ -5,7 +5,11 @@ from bayeslab.classifiers.committee import Committee
 from bayeslab.classifiers.inputs import Training
 from bayeslab.classifiers.naive_networks import naive_from_data
 from bayeslab.data.binning import Bins
-from bayeslab.options import DEFAULT_BINS
+from bayeslab.options import (
+    DEFAULT_BINS,
+    DEFAULT_MISSING,
+    Missing,
+)
 
 
 class NaiveBayes(Classifier):
@@ -17,6 +21,8 @@ class NaiveBayes(Classifier):
         Added to every count, those of the class prior too. 1 is Laplace's correction.
     bins : int, {"quantile", "width", "mdl"}, mapping or Binning
         How columns of numbers are cut: a number of bins, a method, or a rule for each column.
+    missing : {"available", "state", "drop"}
+        How blanks are treated in training, as in ``encode_table``.
 
     Attributes
     ----------
@@ -48,9 +54,12 @@ class NaiveBayes(Classifier):
     (2, 3)
     """
 
-    def __init__(self, *, alpha: float = 1.0, bins: Bins = DEFAULT_BINS) -> None:
+    def __init__(
+        self, *, alpha: float = 1.0, bins: Bins = DEFAULT_BINS, missing: Missing = DEFAULT_MISSING
+    ) -> None:
         self.alpha = alpha
         self.bins = bins
+        self.missing = missing
 
     def _learn(self, training: Training) -> list[Committee]:
         return [

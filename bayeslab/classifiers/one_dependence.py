@@ -20,7 +20,11 @@ from bayeslab.data.values import BLANK
 from bayeslab.errors import whole_number
 from bayeslab.model.factor import Floats
 from bayeslab.model.network import Network
-from bayeslab.options import DEFAULT_BINS
+from bayeslab.options import (
+    DEFAULT_BINS,
+    DEFAULT_MISSING,
+    Missing,
+)
 from bayeslab.parameters import fit_nodes
 from bayeslab.structure.kernels.statistics import N_LOG_N, g_squared
 
@@ -44,11 +48,13 @@ class SPODE(Classifier):
         alpha: float = 1.0,
         max_features: int | None = 300,
         bins: Bins = DEFAULT_BINS,
+        missing: Missing = DEFAULT_MISSING,
     ) -> None:
         self.super_parent = super_parent
         self.alpha = alpha
         self.max_features = max_features
         self.bins = bins
+        self.missing = missing
 
     @property
     def super_parents_(self) -> dict[str, str | None]:
@@ -74,11 +80,17 @@ class AODE(Classifier):
     """The average of the joint distributions of all SPODEs (Webb, Boughton and Wang 2005)."""
 
     def __init__(
-        self, *, alpha: float = 1.0, max_features: int | None = 40, bins: Bins = DEFAULT_BINS
+        self,
+        *,
+        alpha: float = 1.0,
+        max_features: int | None = 40,
+        bins: Bins = DEFAULT_BINS,
+        missing: Missing = DEFAULT_MISSING,
     ) -> None:
         self.alpha = alpha
         self.max_features = max_features
         self.bins = bins
+        self.missing = missing
 
     def _learn(self, training: Training) -> list[Committee]:
         committees = []
@@ -96,11 +108,17 @@ class TAN(Classifier):
     """
 
     def __init__(
-        self, *, alpha: float = 1.0, max_features: int | None = 300, bins: Bins = DEFAULT_BINS
+        self,
+        *,
+        alpha: float = 1.0,
+        max_features: int | None = 300,
+        bins: Bins = DEFAULT_BINS,
+        missing: Missing = DEFAULT_MISSING,
     ) -> None:
         self.alpha = alpha
         self.max_features = max_features
         self.bins = bins
+        self.missing = missing
 
     def _learn(self, training: Training) -> list[Committee]:
         committees = []

@@ -13,11 +13,13 @@ from bayeslab.cli.options import (
     Names,
     Output,
     Seed,
+    check_output,
     split,
     telling_of_compiles,
     write_or_print,
 )
 from bayeslab.errors import warn
+from bayeslab.options import DEFAULT_SAMPLES, DEFAULT_SEED, InferenceMethod
 
 
 def query(
@@ -25,16 +27,17 @@ def query(
     variable: Annotated[str, Argument(metavar="VARIABLE")],
     given: Annotated[Names, Option(metavar="NAME=VALUE", help="A finding. Repeatable.")] = None,
     do: Annotated[Names, Option(metavar="NAME=VALUE", help="An intervention. Repeatable.")] = None,
-    method: Annotated[
-        str, Option(help="exact, rejection, likelihood_weighting, gibbs or adaptive.")
-    ] = "exact",
-    n_samples: Annotated[int, Option("--n-samples", "-n", help="For the samplers.")] = 10_000,
-    seed: Seed = 0,
+    method: Annotated[InferenceMethod, Option(help="Exact inference, or a sampler.")] = "exact",
+    n_samples: Annotated[
+        int, Option("--n-samples", "-n", help="For the samplers.")
+    ] = DEFAULT_SAMPLES,
+    seed: Seed = DEFAULT_SEED,
     as_json: AsJson = False,
 ) -> None:
     """Print a variable's posterior."""
     network = bl.read_network(model)
-    findings, actions = _assignments(network, "--given", given), _assignments(network, "--do", do)
+    findings = _assignments(network, "--given", given)
+    actions = _assignments(network, "--do", do)
     if actions and network.is_learned:
         from bayeslab.views.text.answers import causal_caveat
 
@@ -60,12 +63,13 @@ def query(
 def sample(
     model: Model,
     n: Annotated[int, Option("-n", help="The number of rows.")],
-    seed: Seed = 0,
+    seed: Seed = DEFAULT_SEED,
     output: Output = None,
 ) -> None:
     """Draw rows from a network, as CSV."""
     from bayeslab.tables.writing import to_csv
 
+    check_output(output, ".csv")
     with telling_of_compiles():
         write_or_print(to_csv(bl.sample(bl.read_network(model), n, seed=seed)), output)
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from bayeslab import options
 from bayeslab.errors import BayesLabError
 
 if TYPE_CHECKING:
@@ -25,9 +26,9 @@ Targets = Annotated[
 AsJson = Annotated[bool, Option("--json", help="Print one JSON document.")]
 Seed = Annotated[int, Option(help="The same seed gives the same result.")]
 Output = Annotated[Path | None, Option("--output", "-o", help="[default: print]")]
-Method = Annotated[str, Option(help="ipc, dos, las, guided, pc, iamb, pcmb, ipc_mb or score.")]
+Method = Annotated[options.Method, Option(help="The search.")]
 Alpha = Annotated[float, Option(help="An edge goes when a p-value is above this.")]
-Missing = Annotated[str, Option(help="Blank cells: available, state or drop.")]
+Missing = Annotated[options.Missing, Option(help="How blank cells are treated.")]
 Jobs = Annotated[int | None, Option(min=-1, help="Processes on this machine; -1 for all cores.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
 BinRules = Annotated[
@@ -38,6 +39,8 @@ BinRules = Annotated[
         help="A number of bins; quantile, width or mdl; or COL=6 or COL=18.5,25,30. Repeatable.",
     ),
 ]
+_TABLE_SUFFIXES = (".xlsx", ".xls", ".ods", ".parquet", ".tsv", ".csv")
+_FORMAT_SUFFIXES = (*_TABLE_SUFFIXES, ".json", ".bif", ".net", ".xdsl", ".xmlbif")
 
 
 @dataclass
@@ -94,9 +97,9 @@ def reads_a_table(command: Callable[..., None]) -> Callable[..., None]:
         flags = Reading(**{field.name: given.pop(field.name) for field in fields(Reading)})
         command(reading=flags.options(), **given)
 
-    own = [p for p in inspect.signature(command).parameters.values() if p.name != "reading"]
+    kept = [p for p in inspect.signature(command).parameters.values() if p.name != "reading"]
     added = inspect.signature(Reading).parameters.values()
-    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *added)]
+    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*kept, *added)]
     with_flags.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     with_flags.__annotations__ = {p.name: p.annotation for p in parameters}
     return with_flags
@@ -116,23 +119,25 @@ def bins_from(rules: Names) -> "Bins | None":
     columns: dict[str, Any] = {}
     for rule in rules or ():
         column, _, text = rule.rpartition("=")
-        try:
-            value: Any = (
-                text
-                if text.isalpha()
-                else int(text)
-                if text.isdigit()
-                else [float(point) for point in text.split(",") if point]
-            )
-        except ValueError:
-            raise BayesLabError(
-                f"--bins {rule!r} is not understood. Write cut points as COL=18.5,25."
-            ) from None
+        value = _bin_rule(rule, text)
         if column:
             columns[column] = value
+        elif isinstance(value, str):
+            general["method"] = value
         else:
-            general["method" if isinstance(value, str) else "count"] = value
+            general["count"] = value
     return Binning(**general, columns=columns) if general else columns or None
+
+
+def _bin_rule(rule: str, text: str) -> str | int | list[float]:
+    if text.isalpha():
+        return text
+    try:
+        return int(text) if text.isdigit() else [float(point) for point in text.split(",") if point]
+    except ValueError:
+        raise BayesLabError(
+            f"--bins {rule!r} is not understood. Write cut points as COL=18.5,25."
+        ) from None
 
 
 def telling_of_compiles() -> AbstractContextManager[None]:
@@ -141,31 +146,22 @@ def telling_of_compiles() -> AbstractContextManager[None]:
     return announce_compiling(lambda message: print(message, file=sys.stderr))
 
 
-def check_suffix(output: Path | None, written: str) -> None:
-    """Refuse a name that promises another format than the one that is ``written``."""
-    others = {
-        ".xlsx",
-        ".xls",
-        ".ods",
-        ".parquet",
-        ".tsv",
-        ".csv",
-        ".json",
-        ".bif",
-        ".net",
-        ".xdsl",
-        ".xmlbif",
-    }
-    if output and others.intersection(output.suffixes[-1:]) - {written}:
+def check_output(output: Path | None, suffix: str) -> None:
+    """Before the work: refuse a place that cannot be written, or a name that promises another format."""
+    from bayeslab.tables.files import check_writable
+
+    if output is None:
+        return
+    if output.suffix in _FORMAT_SUFFIXES and output.suffix != suffix:
         raise BayesLabError(
-            f"{str(output)!r} would hold {written[1:].upper()}. End its name in {written}."
+            f"{str(output)!r} would hold {suffix[1:].upper()}. End its name in {suffix}."
         )
+    check_writable(output)
 
 
 def write_or_print(text: str, output: Path | None) -> None:
     from bayeslab.tables.files import write_file
 
-    check_suffix(output, ".csv")
     if output:
         write_file(output, text)
     else:

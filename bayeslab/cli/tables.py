@@ -21,10 +21,19 @@ from bayeslab.cli.options import (
     Table,
     Targets,
     bins_from,
-    check_suffix,
+    check_output,
     reads_a_table,
     telling_of_compiles,
     write_or_print,
+)
+from bayeslab.errors import counted
+from bayeslab.options import (
+    DEFAULT_ALPHA,
+    DEFAULT_FOLDS,
+    DEFAULT_METHOD,
+    DEFAULT_MISSING,
+    DEFAULT_RESAMPLES,
+    DEFAULT_SEED,
 )
 
 _CLASSIFIERS = "naive_bayes, spode, aode, tan, mbc, gmbnc or averaged"
@@ -44,11 +53,11 @@ def learn(
     table: Table,
     reading: dict[str, Any],
     target: Targets = None,
-    method: Method = "las",
+    method: Method = DEFAULT_METHOD,
     keep: Annotated[Names, Option(metavar="COL", help="A column to include anyway.")] = None,
-    alpha: Alpha = 0.01,
+    alpha: Alpha = DEFAULT_ALPHA,
     bins: BinRules = None,
-    missing: Missing = "available",
+    missing: Missing = DEFAULT_MISSING,
     em: Annotated[
         bool, Option("--em", help="Fit the tables by EM, which uses every cell.")
     ] = False,
@@ -56,7 +65,7 @@ def learn(
     max_order: Annotated[
         int | None, Option(help="The most columns that a test may be given.")
     ] = None,
-    seed: Seed = 0,
+    seed: Seed = DEFAULT_SEED,
     output: Annotated[
         Path | None, Option("--output", "-o", help="The suffix gives the format.")
     ] = None,
@@ -65,9 +74,11 @@ def learn(
     """Learn a network: around the targets, or over every column if there are none."""
     from bayeslab.data.encoding import prepare
     from bayeslab.formats.networks import format_for
+    from bayeslab.tables.files import check_writable
 
     if output:
-        format_for(output)  # a wrong suffix is refused before the work
+        format_for(output)  # a wrong suffix or place is refused before the work
+        check_writable(output)
     with telling_of_compiles():
         data = prepare(bl.read_table(table, **reading), bins_from(bins) or {}, missing, target)
         data.require(keep, "column to keep")
@@ -80,7 +91,7 @@ def learn(
 
     blanket = sorted(search.blanket | network.graph.blanket(network.targets))
     parts = {"targets": network.targets, "blanket": blanket, "left_out": network.left_out}
-    arcs, chosen = sorted(network.arcs), network.chosen_arcs
+    arcs = sorted(network.arcs)
     if as_json:
         print(
             json.dumps(
@@ -91,9 +102,13 @@ def learn(
     for title, names in parts.items():
         if names:
             print(f"{title.replace('_', ' ').capitalize()}: {', '.join(names)}")
-    print(f"{len(arcs)} arc{'s' * (len(arcs) != 1)}, after {search.n_tests:,} tests:")
+    print(f"{counted(len(arcs), 'arc')}, after {search.n_tests:,} tests:")
     for parent, child in arcs:
-        note = "  (direction not decided by the data)" * ((parent, child) in chosen)
+        note = (
+            "  (direction not decided by the data)"
+            if (parent, child) in network.chosen_arcs
+            else ""
+        )
         print(f"  {parent} -> {child}{note}")
 
 
@@ -102,12 +117,12 @@ def bootstrap(
     table: Table,
     reading: dict[str, Any],
     target: Targets = None,
-    method: Method = "las",
-    alpha: Alpha = 0.01,
+    method: Method = DEFAULT_METHOD,
+    alpha: Alpha = DEFAULT_ALPHA,
     bins: BinRules = None,
-    missing: Missing = "available",
-    n_resamples: Annotated[int, Option(help="How many times to search.")] = 50,
-    seed: Seed = 0,
+    missing: Missing = DEFAULT_MISSING,
+    n_resamples: Annotated[int, Option(help="How many times to search.")] = DEFAULT_RESAMPLES,
+    seed: Seed = DEFAULT_SEED,
     n_jobs: Jobs = None,
     scheduler: Scheduler = None,
     as_json: AsJson = False,
@@ -146,9 +161,10 @@ def evaluate(
             help=f"{_CLASSIFIERS}; logistic_regression or random_forest. Repeatable.",
         ),
     ] = None,
-    n_folds: Annotated[int, Option(help="Folds of the cross-validation.")] = 5,
+    n_folds: Annotated[int, Option(help="Folds of the cross-validation.")] = DEFAULT_FOLDS,
     bins: BinRules = None,
-    seed: Seed = 0,
+    missing: Missing = DEFAULT_MISSING,
+    seed: Seed = DEFAULT_SEED,
     n_jobs: Jobs = None,
     scheduler: Scheduler = None,
     as_json: AsJson = False,
@@ -165,12 +181,13 @@ def evaluate(
             model or DEFAULT_MODELS,
             n_folds=n_folds,
             bins=bins_from(bins),
+            missing=missing,
             seed=seed,
             n_jobs=n_jobs,
         )
     if as_json:
         tables = {"scores": found.scores, "spread": found.spread}
-        figures = {key: json.loads(own.to_json(orient="index")) for key, own in tables.items()}
+        figures = {key: json.loads(frame.to_json(orient="index")) for key, frame in tables.items()}
         print(json.dumps({"targets": list(found.truth), **figures, "verdicts": verdicts(found)}))
     else:
         print(score_table(found).to_string(index=False), "", *verdicts(found), sep="\n")
@@ -184,6 +201,7 @@ def fit(
     target: Targets = None,
     model: Annotated[str, Option(metavar="NAME", help=f"{_CLASSIFIERS}.")] = "averaged",
     bins: BinRules = None,
+    missing: Missing = DEFAULT_MISSING,
     n_jobs: Jobs = None,
     scheduler: Scheduler = None,
 ) -> None:
@@ -192,9 +210,11 @@ def fit(
 
     from bayeslab.classifiers.catalogue import fit_named
 
-    check_suffix(output, ".json")
+    check_output(output, ".json")
     with telling_of_compiles(), parallel_config(n_jobs=n_jobs or None), bl.cluster(scheduler):
-        fitted = fit_named(bl.read_table(table, **reading), target or (), model, bins_from(bins))
+        fitted = fit_named(
+            bl.read_table(table, **reading), target or (), model, bins_from(bins), missing
+        )
     bl.save_model(fitted, output, reading=reading)
 
 
@@ -212,6 +232,7 @@ def predict(
     from bayeslab.tables.new_rows import read_verbatim
     from bayeslab.tables.writing import to_csv
 
+    check_output(output, ".csv")
     classifier = bl.load_model(model)
     if marginal:
         classifier.decision = "marginal"

@@ -48,6 +48,11 @@ class Binning:
             return Binning(columns=dict(bins))
         return Binning(method=bins) if isinstance(bins, str) else Binning(count=bins)
 
+    @property
+    def uses_targets(self) -> bool:
+        rules = (self.method, *self.columns.values())
+        return any(isinstance(rule, str) and rule == "mdl" for rule in rules)
+
     def cuts(self, name: str, values: Floats, classes: Sequence[Integers]) -> Cuts:
         """``classes`` holds each target's codes, with -1 for a blank."""
         rule = self.columns.get(name, self.method)

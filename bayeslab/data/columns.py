@@ -52,7 +52,7 @@ def with_blank_state(variable: Variable) -> Variable:
 
 def _target_codes(labels: pd.DataFrame | None, binning: Binning) -> dict[str, Integers]:
     """With -1 for a blank. Nothing, unless some column is cut by the targets."""
-    if labels is None or "mdl" not in map(str, (binning.method, *binning.columns.values())):
+    if labels is None or not binning.uses_targets:
         return {}
     targets: dict[str, Integers] = {}
     for name, series in labels.items():

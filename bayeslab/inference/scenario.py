@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from bayeslab.data.values import BLANK_STATE
 from bayeslab.inference.evidence import Evidence
 from bayeslab.model.network import Network
 from bayeslab.model.variable import is_unobserved
@@ -22,9 +23,9 @@ class Scenario:
         """The cells of a table's row that name a state in the network, as findings."""
         given = {}
         for name, node in network.nodes.items():
-            if name not in row or is_unobserved(row[name]):
+            if name not in row:
                 continue
-            position = node.variable.find(row[name])
+            position = node.variable.find(BLANK_STATE if is_unobserved(row[name]) else row[name])
             if position is not None:
                 given[name] = node.variable.states[position]
         return Scenario(given)

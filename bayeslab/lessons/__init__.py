@@ -1,9 +1,10 @@
 """The computations behind the Lessons page, for use in a notebook too."""
 
-from bayeslab.lessons.hypotheses import medical_test, vote, weigh_hypotheses
+from bayeslab.lessons.hypotheses import MedicalTest, Vote, medical_test, vote, weigh_hypotheses
 from bayeslab.lessons.lines import line_fits, noisy_line
 from bayeslab.lessons.naive import copied_feature, mailbox, naive_product
 from bayeslab.lessons.networks import (
+    Removal,
     five_nodes,
     from_empty_to_full,
     removals,
@@ -12,6 +13,9 @@ from bayeslab.lessons.networks import (
 )
 
 __all__ = [
+    "MedicalTest",
+    "Removal",
+    "Vote",
     "copied_feature",
     "five_nodes",
     "from_empty_to_full",

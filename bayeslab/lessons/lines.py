@@ -17,7 +17,7 @@ NOISES = {"gaussian": stats.norm, "laplace": stats.laplace, "cauchy": stats.cauc
 
 
 def noisy_line(
-    noise: Noise | str = DEFAULT_NOISE, *, n: int = 15, seed: int = DEFAULT_SEED
+    noise: Noise = DEFAULT_NOISE, *, n: int = 15, seed: int = DEFAULT_SEED
 ) -> pd.DataFrame:
     """``n`` points ``x``, ``y`` around the line y = x, with this kind of noise at scale 1."""
     x = np.linspace(-4, 4, n)
@@ -29,7 +29,7 @@ def line_fits(
     points: pd.DataFrame,
     slopes: Sequence[float],
     intercept: float = 0.0,
-    noise: Noise | str = DEFAULT_NOISE,
+    noise: Noise = DEFAULT_NOISE,
 ) -> pd.DataFrame:
     """The ``squared_error`` and the ``log_likelihood`` of the line with each of the slopes."""
     residuals = points["y"].to_numpy() - intercept - np.outer(slopes, points["x"])

@@ -36,7 +36,7 @@ def five_nodes() -> Network:
     )
 
 
-def three_nodes(shape: Shape | str) -> Network:
+def three_nodes(shape: Shape) -> Network:
     """A ``"chain"``, a ``"fork"`` or a ``"collider"``. The second node is the middle one."""
     shapes = {
         "chain": [

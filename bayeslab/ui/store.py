@@ -53,6 +53,10 @@ class Store:
             return sorted(self._alive.items(), key=lambda item: -item[1].used_at)
 
     def free_memory(self) -> None:
+        if self._let_go():
+            gc.collect()
+
+    def _let_go(self) -> bool:
         """Unload the idle; and past the bounds, the longest idle, even if they are not on disk."""
         n_bytes = 0
         is_any_freed = False
@@ -72,8 +76,7 @@ class Store:
                     self._held[key] = workspace
                 elif self._held.pop(key, None):
                     is_any_freed = True
-        if is_any_freed:
-            gc.collect()
+        return is_any_freed
 
     def tend_forever(self) -> None:
         """Every second, write what has changed. One large table does not hold up the rest."""
@@ -82,8 +85,9 @@ class Store:
                 time.sleep(1)
                 if not threading.main_thread().is_alive():
                     return
-                for _, workspace in self.workspaces():
-                    writers.submit(_logging_faults, workspace.shelf.write_changes)
+                writers.map(
+                    _logging_faults, [held.shelf.write_changes for _, held in self.workspaces()]
+                )
                 _logging_faults(self.free_memory)
                 if self.disk and second % _SECONDS_BETWEEN_SWEEPS == 0:
                     _logging_faults(self.disk.sweep)

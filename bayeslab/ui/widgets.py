@@ -132,7 +132,7 @@ def ask_for_targets(workspace: Workspace) -> None:
     st.stop()
 
 
-def next_step(label: str, name: str, on_click: Callable[[], object] | None = None) -> None:
+def next_step(label: str, name: str, on_click: Callable[[], None] | None = None) -> None:
     if st.button(
         label,
         key="next-step",

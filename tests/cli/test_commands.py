@@ -149,3 +149,10 @@ def test_a_model_keeps_the_cleaning_of_its_table(tmp_path, capsys):
         line.split(",")[2:] for line in capsys.readouterr().out.splitlines()[1:]
     )
     assert cleaned == plain != blank
+
+
+@pytest.mark.parametrize("command", [["learn"], ["fit", "--target", "a"]])
+def test_a_place_that_cannot_be_written_is_refused_before_the_table_is_read(bayeslab, command):
+    status, _, err = bayeslab(*command, "absent.csv", "-o", "no/such/folder/model.json")
+    assert status == 2
+    assert "cannot be written" in err

@@ -105,12 +105,14 @@ def _arguments(function):
         parameters = inspect.signature(function).parameters.values()
     except ValueError:  # a built-in constructor
         return []
-    return [[p.name, p.kind is not p.KEYWORD_ONLY, _default(p)] for p in parameters]
+    return [
+        [p.name, p.kind is not p.KEYWORD_ONLY, _default(p)]
+        for p in parameters
+        if p.kind is not p.VAR_KEYWORD
+    ]
 
 
 def _default(parameter):
-    if parameter.kind is parameter.VAR_KEYWORD:
-        return "(any keyword)"
     return REQUIRED if parameter.default is parameter.empty else repr(parameter.default)
 
 

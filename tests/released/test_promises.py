@@ -29,8 +29,7 @@ def breaks(released, present):
         yield f"the order of {by_position} changed"
     for name, _, default in released:
         if name not in defaults:
-            if "(any keyword)" not in defaults.values():
-                yield f"{name} is gone"
+            yield f"{name} is gone"
         elif default not in (interface.REQUIRED, defaults[name]):
             yield f"the default of {name} was {default}"
     for name, default in defaults.items():

@@ -14,7 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.reference import ROOT
 
-expect.set_options(timeout=40_000)
+expect.set_options(timeout=15_000)
 
 WATCHED_SERVER = """
 import sys
@@ -30,23 +30,42 @@ main()
 """
 
 
+class Server:
+    """``arguments`` end with the flag that takes the port."""
+
+    def __init__(self, module, arguments, log):
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+        self.address = f"http://127.0.0.1:{self.port}"
+        script = WATCHED_SERVER.format(module=module)
+        self.command = [sys.executable, "-c", script, *arguments, str(self.port)]
+        self.log = log
+        self.work = log.parent / "work"
+
+    def start(self):
+        environment = os.environ | {"BAYESLAB_WORK": str(self.work)}
+        with self.log.open("a") as output:
+            self.process = subprocess.Popen(
+                self.command, cwd=self.log.parent, env=environment, stdout=output, stderr=output
+            )
+        for _ in range(600):
+            with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", self.port)):
+                break
+            time.sleep(0.1)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+
 @contextlib.contextmanager
 def running(module, arguments, log):
-    """Start a server. ``arguments`` end with the flag that takes the port."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    command = [sys.executable, "-c", WATCHED_SERVER.format(module=module), *arguments, str(port)]
-    with log.open("w") as output:
-        process = subprocess.Popen(command, cwd=log.parent, stdout=output, stderr=output)
+    server = Server(module, arguments, log)
+    server.start()
     try:
-        for _ in range(300):
-            with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-                break
-            time.sleep(0.2)
-        yield f"http://127.0.0.1:{port}"
+        yield server
     finally:
-        process.terminate()
-        process.wait()
+        server.kill()
     assert "OUTSIDE" not in log.read_text()
     assert "Traceback" not in log.read_text(), log.read_text()
 
@@ -54,15 +73,21 @@ def running(module, arguments, log):
 @pytest.fixture(scope="package")
 def server(browser, tmp_path_factory):
     log = tmp_path_factory.mktemp("server") / "log"
-    with running("bayeslab.cli", ["--no-browser", "--port"], log) as address:
-        yield address
+    with running("bayeslab.cli", ["--no-browser", "--port"], log) as server:
+        yield server.address
 
 
 @pytest.fixture
 def fresh_streamlit_server(browser, tmp_path):
     arguments = ["run", str(ROOT / "app.py"), "--server.headless", "true", "--server.port"]
-    with running("streamlit.web.cli", arguments, tmp_path / "log") as address:
-        yield address
+    with running("streamlit.web.cli", arguments, tmp_path / "log") as server:
+        yield server.address
+
+
+@pytest.fixture
+def server_to_kill(browser, tmp_path):
+    with running("bayeslab.cli", ["--no-browser", "--port"], tmp_path / "log") as server:
+        yield server
 
 
 @pytest.fixture(scope="package")
@@ -78,13 +103,13 @@ def browser():
 
 @pytest.fixture
 def page(browser):
-    page = browser.new_page(viewport={"width": 1366, "height": 768})
-    page.set_default_timeout(60_000)
+    page = browser.new_context(viewport={"width": 1366, "height": 768}).new_page()
+    page.set_default_timeout(20_000)
     requests, errors = [], []
     page.on("request", lambda request: requests.append(request.url))
     page.on("websocket", lambda connection: requests.append(connection.url))
     page.on("pageerror", lambda error: errors.append(error.stack))
     yield page
-    page.close()
+    page.context.close()
     assert {urlsplit(url).hostname for url in requests} <= {"127.0.0.1", None}
     assert errors == []

@@ -1,10 +1,13 @@
+import gzip
+import time
+
 import pandas as pd
 from playwright.sync_api import expect
 
 import bayeslab as bl
 from bayeslab.tables.writing import to_csv
 from tests.reference import AWKWARD, SHOP
-from tests.ui.actions import choose, download, go_to, pick, settle, state, upload
+from tests.ui.actions import choose, download, go_to, pick, press, settle, state, upload
 
 
 def test_work_outlives_a_reload_and_travels_as_a_file_but_not_as_a_link(server, browser, page):
@@ -63,3 +66,40 @@ def test_awkward_names_stay_text_on_every_page_and_in_the_predictions(server, pa
     expect(state(page, formula, script)).to_be_visible()
     settle(page)
     expect_only_text()
+
+
+def wait_until_written(server, text):
+    for _ in range(100):
+        if any(
+            text in gzip.decompress(path.read_bytes()) for path in server.work.glob("*/*/*/work")
+        ):
+            return
+        time.sleep(0.1)
+    raise AssertionError("The change did not reach the disk.")
+
+
+def test_a_tab_left_open_goes_on_after_the_server_is_killed(server_to_kill, page):
+    page.goto(server_to_kill.address)
+    upload(page, "shop.csv", to_csv(bl.sample(SHOP, 2000)).encode())
+    go_to(page, "Explore")
+    state(page, "Ad", "y").click()
+    go_to(page, "Data")
+    wait_until_written(server_to_kill, b'"given":{"Ad":"y"}')
+    server_to_kill.kill()
+    with page.expect_event("load"):
+        server_to_kill.start()
+
+    expect(page.get_by_text("2,000 rows, 4 columns")).to_be_visible()
+    saved = bl.open_project(download(page, "Save work"))
+    assert saved.pages.explore.scenario.given == {"Ad": "y"}
+    upload(page, "small.csv", to_csv(bl.sample(SHOP, 50)).encode())
+    expect(page.get_by_text("50 rows, 4 columns")).to_be_visible()
+
+    page.get_by_role("button", name="Recent projects").click()
+    press(page, "Open")
+    expect(page.get_by_text("2,000 rows, 4 columns")).to_be_visible()
+    settle(page)
+    page.get_by_role("button", name="Forget").last.click()
+    press(page, "Delete for good")
+    expect(page.get_by_text("small.csv")).to_have_count(0)
+    assert len(list(server_to_kill.work.glob("*/*/*/"))) == 1

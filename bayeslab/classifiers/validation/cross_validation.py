@@ -1,7 +1,7 @@
 """Try several models on the same folds. Everything that is learned, bins too, is learned inside."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,8 +17,15 @@ from bayeslab.classifiers.names import DEFAULT_MODELS
 from bayeslab.classifiers.validation.baselines import BASELINES
 from bayeslab.classifiers.validation.scoreboard import Evaluation, Trial
 from bayeslab.data.binning import Bins
+from bayeslab.data.encoding import check_missing, complete_rows, encode_table
 from bayeslab.errors import BayesLabError, choose, collected_warnings, distinct_names, whole_number
-from bayeslab.progress import Progress
+from bayeslab.options import (
+    DEFAULT_FOLDS,
+    DEFAULT_MISSING,
+    DEFAULT_SEED,
+    Missing,
+)
+from bayeslab.progress import OnProgress, Progress
 
 
 def evaluate(
@@ -26,28 +33,63 @@ def evaluate(
     targets: Sequence[str],
     models: Sequence[str] | Mapping[str, Any] = DEFAULT_MODELS,
     *,
-    n_folds: int = 5,
+    n_folds: int = DEFAULT_FOLDS,
     bins: Bins | None = None,
-    seed: int = 0,
+    missing: Missing = DEFAULT_MISSING,
+    seed: int = DEFAULT_SEED,
     n_jobs: int | None = None,
-    on_progress: Callable[[Progress], bool | None] | None = None,
+    on_progress: OnProgress | None = None,
 ) -> Evaluation:
-    """Cross-validate models, given by name or as estimators under names of your own.
+    """Cross-validate models on the same folds, always with the majority guess among them.
 
-    The majority guess is always among them. ``bins`` takes the place of the named models' own, and
-    cuts a target of numbers. Rows that lack a target are left out. If ``on_progress`` returns True,
-    the finished models are reported.
+    Parameters
+    ----------
+    table
+        The rows. Those that lack a target are left out.
+    targets
+        The columns to predict.
+    models
+        Names such as ``"gmbnc"`` and ``"logistic_regression"``; or estimators, under any names.
+    n_folds
+        The number of folds.
+    bins
+        Takes the place of the named models' default, and cuts a target of numbers.
+    missing
+        How the named models treat blanks, as in ``encode_table``. With ``"drop"``, no model is
+        trained or tried on a row that has one.
+    seed
+        The same seed gives the same folds.
+    n_jobs
+        The number of processes, as in joblib.
+    on_progress
+        Called after each fold. If it returns True, the finished models are reported.
+
+    Returns
+    -------
+    Evaluation
+        The ``scores``, their ``spread``, and which leads are more than noise.
+
+    Raises
+    ------
+    BayesLabError
+        If a target or a model is unknown, or there are too few rows for the folds.
+
+    Examples
+    --------
+    >>> import bayeslab as bl
+    >>> bl.evaluate(bl.load_sample("penguins").table(), ["species"], ["naive_bayes"]).ranking()
+    ['naive_bayes', 'majority']
     """
-    X, Y = split_table(table, targets, bins)
-    labelled = Y.notna().all(axis=1).to_numpy()
-    X, Y = X[labelled].reset_index(drop=True), Y[labelled].reset_index(drop=True)
+    X, Y = _usable_rows(table, targets, bins, missing)
     if len(Y) < 2 * whole_number("n_folds", n_folds, least=2):
         raise BayesLabError(
             f"Only {len(Y)} rows have every target, too few for {n_folds} folds. Use fewer folds, "
             "or fewer targets."
         )
     if not isinstance(models, Mapping):
-        models = {name: model_named(name, bins, list(X)) for name in distinct_names(models)}
+        models = {
+            name: model_named(name, bins, list(X), missing) for name in distinct_names(models)
+        }
     estimators = {"majority": BASELINES["majority"], **models}
     splitter = KFold(n_folds, shuffle=True, random_state=whole_number("seed", seed, least=0))
     folds = list(splitter.split(X))
@@ -61,40 +103,59 @@ def evaluate(
         stage = f"Trying {len(estimators)} models on {n_folds} folds"
         if on_progress and on_progress(Progress(stage, done, len(tasks))) and done >= n_folds:
             break
-    return Evaluation(Y, {name: own for name, own in trials.items() if len(own) == n_folds})
+    return Evaluation(Y, {name: trials[name] for name in trials if len(trials[name]) == n_folds})
 
 
-def model_named(name: str, bins: Bins | None, features: Sequence[str]) -> Any:
+def _usable_rows(
+    table: pd.DataFrame, targets: Sequence[str], bins: Bins | None, missing: Missing
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    check_missing(missing)
+    X, Y = split_table(table, targets, bins)
+    is_usable = Y.notna().all(axis=1).to_numpy()
+    if missing == "drop":
+        is_usable = is_usable & complete_rows(encode_table(table).codes)
+    return X[is_usable].reset_index(drop=True), Y[is_usable].reset_index(drop=True)
+
+
+def model_named(name: str, bins: Bins | None, features: Sequence[str], missing: Missing) -> Any:
     choose("model", name, {**CLASSIFIERS, **BASELINES})
-    return BASELINES[name] if name in BASELINES else classifier_named(name, bins, features)
+    return BASELINES[name] if name in BASELINES else classifier_named(name, bins, features, missing)
 
 
 def _try(
     estimator: Any, X: pd.DataFrame, Y: pd.DataFrame, train: np.ndarray, test: np.ndarray
 ) -> Trial:
-    words, start = Y.astype(object), time.perf_counter()
+    labels = Y.astype(object)
+    start = time.perf_counter()
     with collected_warnings():  # folds are bound to meet unseen values
-        model = clone(estimator).fit(X.iloc[train], words.iloc[train])
-        if isinstance(model, Classifier):
-            chances, best = model._answer(X.iloc[test], decide=True)
-            classes = model.classes_
-        else:
-            chances, best = model.predict_proba(X.iloc[test]), model.predict(X.iloc[test])
-            is_flat = not isinstance(chances, list)
-            chances, classes = (
-                ([chances], [model.classes_]) if is_flat else (chances, model.classes_)
-            )
-    seconds, best = time.perf_counter() - start, np.asarray(best).reshape(len(test), -1)
+        model = clone(estimator).fit(X.iloc[train], labels.iloc[train])
+        chances, best, classes = _answers(model, X.iloc[test])
+    seconds = time.perf_counter() - start
 
-    states = [labels.cat.categories for _, labels in Y.items()]
+    best = np.asarray(best).reshape(len(test), -1)
+    predictions = []
+    probabilities = []
+    for i, target in enumerate(Y):
+        states = Y[target].cat.categories
+        predictions.append(states.get_indexer(best[:, i]))
+        by_class = pd.DataFrame(chances[i], columns=classes[i])
+        probabilities.append(by_class.reindex(columns=states, fill_value=0.0).to_numpy())
     return Trial(
         rows=test,
-        predictions=np.column_stack([own.get_indexer(best[:, i]) for i, own in enumerate(states)]),
-        probabilities=[
-            pd.DataFrame(p, columns=seen).reindex(columns=own, fill_value=0.0).to_numpy()
-            for p, seen, own in zip(chances, classes, states, strict=True)
-        ],
+        predictions=np.column_stack(predictions),
+        probabilities=probabilities,
         n_features=len(getattr(model, "features_", X.columns)),
         n_parameters=getattr(model, "n_parameters_", np.nan),
         seconds=seconds,
     )
+
+
+def _answers(model: Any, X: pd.DataFrame) -> tuple[list[Any], Any, Any]:
+    """Each target's probabilities, the predictions, and each target's classes."""
+    if isinstance(model, Classifier):  # which gives the first two in one pass
+        chances, best = model._answer(X, decide=True)
+        return chances, best, model.classes_
+    chances = model.predict_proba(X)
+    if isinstance(chances, list):
+        return chances, model.predict(X), model.classes_
+    return [chances], model.predict(X), [model.classes_]

@@ -11,6 +11,9 @@ from bayeslab.inference.exact.planning import plan
 from bayeslab.model.factor import Floats, log
 from bayeslab.model.network import Network
 from bayeslab.model.variable import Variable
+from bayeslab.progress import Progress, report
+
+_ROWS_BETWEEN_REPORTS = 1000
 
 
 class RowPosteriors(NamedTuple):
@@ -75,7 +78,13 @@ class RowSolver:
         marginals = np.zeros((len(rows), sizes.sum()))
         best = np.zeros((len(rows), len(sizes)), np.uint8)
         work = row_kernels.buckets_for(len(self._nodes))
-        evidence = row_kernels.posteriors(self._tables, work, rows, marginals, best, counts)
+        evidence = np.empty(len(rows))
+        for start in range(0, len(rows), _ROWS_BETWEEN_REPORTS):
+            report(Progress("Solving rows", start, len(rows)))
+            some = slice(start, start + _ROWS_BETWEEN_REPORTS)
+            evidence[some] = row_kernels.posteriors(
+                self._tables, work, rows[some], marginals[some], best[some], counts
+            )
         parts = np.split(marginals, sizes.cumsum()[:-1], axis=1)
         return RowPosteriors(evidence, [parts[i] for i in self._places], best[:, self._places])
 

@@ -10,7 +10,7 @@ import bayeslab as bl
 from bayeslab.model.building import as_table
 from bayeslab.project.pages import BuildPage
 from bayeslab.ui.workspace import Workspace
-from bayeslab.views.graphs.editor import free_place, placed
+from bayeslab.views.graphs.editor import free_place, placed, tidied
 from bayeslab.views.graphs.layout import Point
 
 _ARC_EDITS = {"arc": bl.edit.add_arc, "reverse": bl.edit.reverse_arc, "delete": bl.edit.remove_arc}
@@ -80,6 +80,9 @@ class Bench:
                 lambda: bl.edit.remove_node(network, name) if len(network.nodes) > 1 else None
             )
             self.drawing.selected = None
+
+    def tidy(self) -> None:
+        self.edit(tidied)
 
     def undo(self) -> None:
         self.workspace.history.undo(self.drawing)

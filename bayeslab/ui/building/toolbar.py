@@ -1,7 +1,6 @@
 """The Build page's top row: where to start, and where to take the result."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import IO
 
 import streamlit as st
@@ -13,7 +12,6 @@ from bayeslab.samples import samples
 from bayeslab.ui.building.bench import Bench
 from bayeslab.ui.shell import page
 from bayeslab.ui.widgets import network_download, upload
-from bayeslab.views.graphs.editor import tidied
 
 
 def show(bench: Bench) -> None:
@@ -50,7 +48,7 @@ def show(bench: Bench) -> None:
     st.button(
         "Tidy",
         help="Lay the graph out anew.",
-        on_click=partial(bench.edit, tidied),
+        on_click=bench.tidy,
         disabled=not network,
     )
     st.space("stretch")

@@ -53,7 +53,7 @@ class Controls:
             for i, (column, name, default) in enumerate(zip(columns, names, defaults, strict=True))
         ]
 
-    def choice(self, label: str, key: str, options: Sequence[str], shows_label: bool = True) -> str:
+    def choice(self, label: str, key: str, options: Sequence[T], shows_label: bool = True) -> T:
         visibility: Any = "visible" if shows_label else "collapsed"
         tied = self._tied(key, options, options[0])
         return (

@@ -1,6 +1,7 @@
 """Lesson 6: a network is a factorisation."""
 
 from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -64,9 +65,14 @@ def _first_row_term(step: EliminationStep, state: str) -> str:
 
 
 def _sampling(controls: Controls, network: bl.Network) -> None:
-    n = controls.value("samples", range(1, _MOST_SAMPLES + 1), 1)
-    more = {"Draw one": n + 1, "Draw 100": n + 100, "Draw 1,000": n + 1000, "Restart": 1}
-    controls.buttons("samples", {label: min(total, _MOST_SAMPLES) for label, total in more.items()})
+    def total(more: int = 0) -> int:
+        so_far = controls.value("samples", range(1, _MOST_SAMPLES + 1), 1)
+        return min(so_far + more, _MOST_SAMPLES)
+
+    n = total()
+    draws = {"Draw one": 1, "Draw 100": 100, "Draw 1,000": 1000}
+    totals = {label: partial(total, more) for label, more in draws.items()}
+    controls.buttons("samples", {**totals, "Restart": 1})
     samples = bl.sample(network, _MOST_SAMPLES).head(n)
     shares = lessons.running_estimate(samples, "E", "yes")
     exact = bl.query(network, "E")["yes"]

@@ -22,13 +22,16 @@ def show(controls: Controls) -> None:
         [f"{bag:.0%}" for bag in _BAGS],
         [1, 2, 20, 2, 1],
     )
-    in_address = controls.settings.get("balls", "rr")
-    balls = "".join(ball for ball in in_address if ball in "rb")[:_MOST_BALLS]
-    ten = "".join(random.Random(len(balls)).choices("rb", [0.7, 0.3], k=10))
+    balls = _balls(controls)
     controls.place.caption("Draw a ball, and put it back")
     controls.buttons(
         "balls",
-        {"Red": f"{balls}r", "Blue": f"{balls}b", "Ten from a 70% bag": balls + ten, "Clear": ""},
+        {
+            "Red": lambda: _balls(controls) + "r",
+            "Blue": lambda: _balls(controls) + "b",
+            "Ten from a 70% bag": lambda: _with_ten_more(_balls(controls)),
+            "Clear": "",
+        },
     )
     history = lessons.weigh_hypotheses(_BAGS, prior, [ball == "r" for ball in balls])
     now = history[history["seen"] == len(balls)]
@@ -58,6 +61,15 @@ def _pick_formula(rule: str, picked: pd.DataFrame, red: int, blue: int, with_pri
         rf"h_\text{{{rule}}} = \arg\max_h {goal} = \mathbf{{{bags}}}, \quad "
         rf"{product} = \text{{{value:.3g}}}"
     )
+
+
+def _balls(controls: Controls) -> str:
+    in_address = controls.settings.get("balls", "rr")
+    return "".join(ball for ball in in_address if ball in "rb")[:_MOST_BALLS]
+
+
+def _with_ten_more(balls: str) -> str:
+    return balls + "".join(random.Random(len(balls)).choices("rb", [0.7, 0.3], k=10))
 
 
 def _beads(balls: str) -> str:

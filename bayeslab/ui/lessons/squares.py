@@ -3,11 +3,13 @@
 import streamlit as st
 
 from bayeslab import lessons
+from bayeslab.lessons.lines import Noise
 from bayeslab.ui.lessons.controls import Controls, chart
 from bayeslab.ui.lessons.frame import Lesson, Step
 from bayeslab.views.charts import lessons as views
 
 _SLOPES = [i / 100 for i in range(-100, 301)]
+_NOISES: dict[str, Noise] = {"Gaussian": "gaussian", "Laplace": "laplace", "Cauchy": "cauchy"}
 _FORMULAS = {
     "Gaussian": r"-\tfrac12 \sum_i r_i^2 - \tfrac n2 \ln 2\pi",
     "Laplace": r"-\sum_i |r_i| - n \ln 2",
@@ -21,8 +23,8 @@ def show(controls: Controls) -> None:
     noise = controls.choice("Noise: the later ones throw more outliers", "noise", list(_FORMULAS))
     seed = controls.value("points", range(100), 0)
     controls.buttons("points", {"Other points": (seed + 1) % 100})
-    points = lessons.noisy_line(noise.lower(), seed=seed + 9)
-    fits = lessons.line_fits(points, _SLOPES, intercept, noise.lower())
+    points = lessons.noisy_line(_NOISES[noise], seed=seed + 9)
+    fits = lessons.line_fits(points, _SLOPES, intercept, _NOISES[noise])
     left, right = st.columns(2)
     with left:
         chart(

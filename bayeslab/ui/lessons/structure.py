@@ -8,6 +8,7 @@ import streamlit as st
 
 import bayeslab as bl
 from bayeslab import lessons
+from bayeslab.lessons.networks import Shape
 from bayeslab.options import DEFAULT_ALPHA
 from bayeslab.project.source import TableSource
 from bayeslab.ui.lessons.controls import Controls, chart
@@ -22,7 +23,8 @@ def show(controls: Controls) -> None:
 
 
 def _shapes(controls: Controls) -> None:
-    network = lessons.three_nodes(controls.choice("Shape", "shape", ["collider", "chain", "fork"]))
+    shapes: list[Shape] = ["collider", "chain", "fork"]
+    network = lessons.three_nodes(controls.choice("Shape", "shape", shapes))
     first, middle, last = network.nodes
     middle_is = controls.choice(f"The middle node, {middle}, is", "middle", ["known", "unknown"])
     first_is = controls.choice(f"And {first} is", "first", ["seen", "forced"])
@@ -89,8 +91,9 @@ def _separation(controls: Controls) -> None:
 
 
 def _guessing(controls: Controls) -> None:
-    loaded, truth = TableSource.of_sample("commute"), bl.load_sample("commute").network().graph
-    steps = list(lessons.removals(bl.learn_structure(loaded.table, ["traffic"], method="ipc")))
+    table = TableSource.of_sample("commute").table
+    truth = bl.load_sample("commute").network().graph
+    steps = list(lessons.removals(bl.learn_structure(table, ["traffic"], method="ipc")))
     number = controls.value("removed", range(len(steps)), 0)
     graph, test = steps[number]
     edges = {" – ".join(sorted(edge)): edge for edge in graph.skeleton if test.x in edge}

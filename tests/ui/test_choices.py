@@ -1,0 +1,151 @@
+"""Every choice at every value, on a table with blanks, with every page opened. No browser is needed."""
+
+import random
+
+import numpy as np
+import pytest
+from streamlit.testing.v1 import AppTest
+
+import bayeslab as bl
+from bayeslab.inference.scenario import Scenario
+from bayeslab.structure.methods import METHODS
+from bayeslab.ui.explore.panels import PANELS
+from bayeslab.ui.widgets import assign
+from tests.reference import ROOT, SHOP
+
+CHOICES = {
+    "targets": [["Sale"], ["Sale", "price"], []],
+    "bins": [3, "width", "mdl", {"price": [2.5]}, {"id": [100]}],
+    "missing": ["available", "state", "drop"],
+    "method": list(METHODS),
+    "alpha": [0.01, 0.03],
+    "refine": [True, False],
+    "confirm": [False, True],
+    "max_order": [None, 0],
+    "max_tests": [None, 3],
+    "required": [[], [("Ad", "Stock")]],
+    "forbidden": [[], [("Ad", "Sale")]],
+    "first": [[], ["Season"]],
+    "last": [[], ["Sale", "price"]],
+    "keep": [[], ["noise"]],
+    "estimator": ["shrinkage", "bdeu", "laplace", "maximum_likelihood"],
+    "em": [False, True],
+    "pages.search.view": ["replay", "race", "truth"],
+    "pages.truth.use_d_separation": [False, True],
+    "pages.explore.panel": list(PANELS),
+    "pages.explore.scenario": [
+        Scenario(),
+        Scenario({"Ad": "y"}, {"Season": [1, 2]}, {"Stock": "n"}),
+    ],
+    "pages.explore.saved": [{}, {"Advert": Scenario({"Ad": "y"})}],
+    "pages.compare.view": ["scores", "per_target", "structure", "predict"],
+    "pages.compare.model": ["naive_bayes", "spode", "aode", "tan", "mbc", "gmbnc", "averaged"],
+    "pages.lessons.lesson": list(range(1, 9)),
+}
+PAGES = ("data", "search", "explore", "compare", "build", "lessons")
+FAIR_REFUSALS = ("Name at least one target",)
+
+
+def table_with_blanks():
+    generator = np.random.default_rng(0)
+    rows = bl.sample(SHOP, 400).assign(noise=generator.integers(3, size=400))
+    rows["price"] = generator.normal(2 + (rows["Sale"] == "y")).round(2)
+    return rows.mask(generator.random(rows.shape) < 0.05).assign(id=range(400))
+
+
+@pytest.fixture
+def app():
+    # Beside a folder called pages, AppTest would run each page without what surrounds it.
+    app = AppTest.from_string((ROOT / "app.py").read_text(), default_timeout=120).run()
+    workspace = app.session_state.workspace
+    workspace.open_table(bl.Project(table_with_blanks(), ["Sale"]))
+    workspace.project.pages.compare.models = ["naive_bayes", "gmbnc"]
+    return app
+
+
+def visit(app, page):
+    app.switch_page(str(ROOT / "pages" / f"{page}.py")).run()
+    assert not app.exception
+    return [error.value for error in app.error]
+
+
+def notice(app):
+    return app.session_state.notice.text
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_walk_through_every_choice_breaks_no_page(app, seed):
+    workspace = app.session_state.workspace
+    generator = random.Random(seed)
+    walks = {path: generator.sample(values, len(values)) for path, values in CHOICES.items()}
+    workspace.project.pages.lessons.guesses = dict.fromkeys(range(1, 9), 0)
+    workspace.project.pages.build.network = SHOP
+    for step in range(max(map(len, CHOICES.values()))):
+        chosen = {path: values[step % len(values)] for path, values in walks.items()}
+        for path, value in chosen.items():
+            assign(workspace, path, value)
+        for page in PAGES:
+            errors = [
+                error
+                for error in visit(app, page)
+                if not any(fair in error for fair in FAIR_REFUSALS)
+            ]
+            assert errors == [], (page, chosen)
+        assert workspace.project.snapshot().choices.method == chosen["method"]
+
+
+def test_dropping_rows_says_how_many_remain_and_the_next_table_starts_afresh(app):
+    workspace = app.session_state.workspace
+    visit(app, "data")
+    app.radio(key="missing").set_value("drop").run()
+    remaining = len(table_with_blanks().dropna())
+    assert any(f"{remaining} of 400 remain" in text.value for text in app.markdown)
+    workspace.open_sample("nhanes")
+    assert workspace.project.missing == "available"
+
+
+def test_a_target_that_can_no_longer_be_used_is_let_go_and_told(app):
+    project = app.session_state.workspace.project
+    project.bins, project.targets = {"id": [100]}, ["id", "Sale"]
+    visit(app, "data")
+    project.bins = {}
+    assert visit(app, "data") == []
+    assert app.multiselect(key="targets").value == ["Sale"]
+    assert "'id' can no longer be used" in notice(app)
+
+
+def test_explore_leaves_a_classifiers_network_once_the_targets_change(app):
+    explore = app.session_state.workspace.project.pages.explore
+    app.session_state.workspace.project.pages.compare.view = "predict"
+    visit(app, "compare")
+    app.button(key="open row").click().run()
+    assert explore.network == "kept:GMBNC"
+    visit(app, "search")
+    app.multiselect(key="targets").set_value(["Ad"]).run()
+    visit(app, "explore")
+    assert explore.network == "learned"
+
+
+def test_findings_that_another_network_cannot_hold_are_told_with_a_way_back(app, asia):
+    explore = app.session_state.workspace.project.pages.explore
+    explore.kept["asia"] = asia
+    explore.set(Scenario({"Ad": "y", "Stock": "n"}))
+    visit(app, "explore")
+    app.radio(key="pages.explore.network").set_value("kept:asia").run()
+    assert "no place for 2 findings" in notice(app)
+    app.button(key="undo-notice").click().run()
+    assert (explore.network, explore.scenario.given) == ("learned", {"Ad": "y", "Stock": "n"})
+
+
+def test_a_replaced_or_deleted_scenario_can_be_had_back(app):
+    explore = app.session_state.workspace.project.pages.explore
+    explore.panel, explore.saved = "scenarios", {"Plan": Scenario({"Ad": "y"})}
+    visit(app, "explore")
+    app.text_input(key="scenario-name").set_value("Plan")
+    next(button for button in app.button if button.label == "Save").click().run()
+    assert explore.saved == {"Plan": Scenario()}
+    app.button(key="undo-notice").click().run()
+    app.pills(key="chips-saved").set_value("Plan").run()
+    assert explore.saved == {}
+    app.button(key="undo-notice").click().run()
+    assert explore.saved == {"Plan": Scenario({"Ad": "y"})}
