@@ -167,7 +167,9 @@ class Workspace:
         self._learning_inputs = None
         if project.pages.build.network is not coming.pages.build.network:
             self.history = History()
-        return self.shelf.entries[-1], upkeep.is_redundant(project, coming)
+        entry = self.shelf.entries[-1]
+        entry.targets = project.choices["targets"]
+        return entry, upkeep.is_redundant(project, coming)
 
     def _forget_if_redundant(self, entry: Entry, is_redundant: bool) -> None:
         if is_redundant:

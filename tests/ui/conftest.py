@@ -101,15 +101,22 @@ def browser():
         yield playwright.chromium.launch(executable_path=path)
 
 
+@pytest.fixture(scope="package")
+def profile(browser):
+    """Shared, so that Streamlit's scripts are fetched once. Without its cookies it is a new user."""
+    return browser.new_context(viewport={"width": 1366, "height": 768})
+
+
 @pytest.fixture
-def page(browser):
-    page = browser.new_context(viewport={"width": 1366, "height": 768}).new_page()
+def page(profile):
+    profile.clear_cookies()
+    page = profile.new_page()
     page.set_default_timeout(20_000)
     requests, errors = [], []
     page.on("request", lambda request: requests.append(request.url))
     page.on("websocket", lambda connection: requests.append(connection.url))
     page.on("pageerror", lambda error: errors.append(error.stack))
     yield page
-    page.context.close()
+    page.close()
     assert {urlsplit(url).hostname for url in requests} <= {"127.0.0.1", None}
     assert errors == []

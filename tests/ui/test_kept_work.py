@@ -96,7 +96,7 @@ def test_a_tab_left_open_goes_on_after_the_server_is_killed(server_to_kill, page
     expect(page.get_by_text("50 rows, 4 columns")).to_be_visible()
 
     page.get_by_role("button", name="Recent projects").click()
-    press(page, "Open")
+    press(page.get_by_role("dialog"), "Open")
     expect(page.get_by_text("2,000 rows, 4 columns")).to_be_visible()
     settle(page)
     page.get_by_role("button", name="Forget").last.click()

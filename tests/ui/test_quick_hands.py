@@ -31,7 +31,7 @@ def test_a_button_takes_what_was_just_typed(server, page, commute):
     choose(page, "A likelihood")
     page.get_by_role("spinbutton", name="yes").fill("0.25")
     press(page, "Set the likelihood")
-    expect(page.get_by_text("likelihood 0.25 : 1")).to_be_attached()
+    expect(page.get_by_text("likelihood 1 : 0.25")).to_be_attached()
 
 
 def test_a_click_during_an_upload_leads_to_the_new_table(server, page):

@@ -40,8 +40,8 @@ def test_knowledge_is_obeyed_and_a_contradiction_named(page, server):
     choose(page, "Prior knowledge")
     press(page, "Require")
     expect(counter(page, "edges")).to_have_text("5")
-    press(page, "Forbid")
-    expect(page.get_by_role("alert")).to_contain_text("both required and forbidden")
+    pick(page, "These cause no other column", "rain")
+    expect(page.get_by_role("alert")).to_contain_text("'rain' is said to cause nothing")
 
 
 def test_the_replay_plays_from_a_file_and_keeps_names_as_text(page, server, commute, tmp_path):

@@ -90,10 +90,7 @@ class Shelf:
 
     def _write(self, entry: Entry) -> str | None:
         project = entry.project
-        if project is None:
-            return None
-        entry.targets = project.choices["targets"]
-        if self.folder is None:
+        if project is None or self.folder is None:
             return None
         source = project.source
         try:
