@@ -12,7 +12,7 @@ from bayeslab.structure.events import Tested
 from bayeslab.ui import component
 from bayeslab.ui.text import plain
 from bayeslab.ui.workspace import Workspace
-from bayeslab.views.graphs.export import why_no_picture
+from bayeslab.views.graphs.layout import is_quick_to_route
 from bayeslab.views.graphs.replay import confidence_view, replay_view
 from bayeslab.views.text import edges
 
@@ -40,16 +40,20 @@ def downloads(search: bl.SearchResult) -> None:
         "replay.html": ("The replay, as a page that plays offline", bl.replay_html)
     }
     with st.popover("Save", icon=":material/download:"):
-        refusal = why_no_picture(search.graph)
-        if refusal is None:
+        n_edges = len(search.graph.skeleton)
+        is_drawable = is_quick_to_route(len(search.graph.nodes), n_edges)
+        if is_drawable:
             files["graph.svg"] = "The graph, as SVG", partial(bl.graph_picture, format="svg")
             files["graph.png"] = "The graph, as PNG", partial(bl.graph_picture, format="png")
         for name, (label, make) in files.items():
             st.download_button(
                 label, partial(make, search), name, type="tertiary", on_click="ignore"
             )
-        if refusal:
-            st.caption(refusal, width=300)
+        if not is_drawable:
+            st.caption(
+                f"With {n_edges:,} edges, the graph is too large for a picture. Give the search targets, or let it run to the end.",
+                width=300,
+            )
 
 
 def _complete_pair(search: bl.SearchResult, a: str | None, b: str | None) -> tuple[str, str]:

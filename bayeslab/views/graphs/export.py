@@ -6,7 +6,7 @@ from typing import Literal
 import pygraphviz
 
 from bayeslab.errors import TooLargeError, choose
-from bayeslab.model.graph import Graph, pair
+from bayeslab.model.graph import pair
 from bayeslab.structure.methods import METHODS
 from bayeslab.structure.result import SearchResult
 from bayeslab.views.graphs.layout import GRAPHVIZ
@@ -14,8 +14,7 @@ from bayeslab.views.graphs.replay import replay_view
 from bayeslab.views.palette import GRAPH
 from bayeslab.views.web import assets
 
-_MOST_EDGES = 600
-_MOST_NODES = 500
+_MOST_EDGES = 3000  # more would take Graphviz hours
 _MOST_INCHES = 30  # which bounds the pixels of a PNG
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -45,23 +44,16 @@ def replay_html(search: SearchResult) -> str:
     )
 
 
-def why_no_picture(graph: Graph) -> str | None:
-    """Graphviz cannot be stopped, and holds up every other thread, so it gets only small jobs."""
-    n_edges = len(graph.skeleton)
-    if n_edges <= _MOST_EDGES and len(graph.nodes) <= _MOST_NODES:
-        return None
-    return (
-        f"A picture can hold {_MOST_EDGES} edges and {_MOST_NODES} nodes, and this graph has "
-        f"{n_edges:,} and {len(graph.nodes):,}. Give the search targets, or let it run to the end."
-    )
-
-
 def graph_picture(search: SearchResult, format: Literal["svg", "png"] = "svg") -> bytes:
     """The final graph, in layers. Edges without an arrow are open; dotted ones unconfirmed."""
     dots_per_inch = choose("picture format", format, {"svg": 72, "png": 144})
     graph = search.graph
-    if refusal := why_no_picture(graph):
-        raise TooLargeError(refusal, len(graph.skeleton))
+    if (n_edges := len(graph.skeleton)) > _MOST_EDGES:
+        raise TooLargeError(
+            f"A picture can hold {_MOST_EDGES:,} edges, and this graph has {n_edges:,}. Give the "
+            "search targets, or let it run to the end.",
+            n_edges,
+        )
     ids = {name: i for i, name in enumerate(graph.nodes)}
     with GRAPHVIZ:
         picture = pygraphviz.AGraph(directed=True, dpi=dots_per_inch, pad=0.2, size=_MOST_INCHES)

@@ -25,6 +25,7 @@ _POINTS_PER_INCH = 72
 _LARGE_ENOUGH = 0.85  # the scale at which a layered picture still reads well
 _MAX_STRETCH = 1.8
 _MAX_EDGES_TO_ROUTE = 400
+_MAX_EDGES_BEYOND_NODES = 200  # what costs Graphviz time is crossings, which a tree does not have
 _MAX_NODES_IN_GRID = 60
 
 
@@ -52,10 +53,15 @@ def _character_width(character: str) -> float:
     return 0.68 if character.isupper() else 0.49
 
 
+def is_quick_to_route(n_nodes: int, n_edges: int) -> bool:
+    """Graphviz cannot be stopped, and holds up every other thread, so the app gives it small jobs only."""
+    return n_edges <= min(_MAX_EDGES_TO_ROUTE, n_nodes + _MAX_EDGES_BEYOND_NODES)
+
+
 def arrange(sizes: Sizes, edges: Collection[Arc], room: Point) -> Layout:
     """The picture of these boxes that reads best in a room of this width and height."""
     edges = sorted(edges)
-    if len(edges) > _MAX_EDGES_TO_ROUTE:
+    if not is_quick_to_route(len(sizes), len(edges)):
         return _fitted_to_room(sizes, _grid(sizes, edges, room), {}, room)
     layered = [_graphviz(sizes, edges, room, rankdir=direction) for direction in ("TB", "LR")]
     best = max(layered, key=lambda layout: min(1.0, layout.scale_in(room)))

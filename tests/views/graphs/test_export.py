@@ -16,7 +16,7 @@ def test_names_stay_text_in_the_picture(commute):
 
 
 def test_a_picture_too_large_to_draw_at_once_is_refused():
-    table = bl.sample(bl.random_network(60, 60), 5000)
+    table = bl.sample(bl.random_network(90, 60), 5000)
     stopped = bl.learn_structure(table, on_progress=lambda progress: True)
     with pytest.raises(bl.TooLargeError, match="let it run to the end"):
         bl.graph_picture(stopped, "png")
