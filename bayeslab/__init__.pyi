@@ -3,6 +3,7 @@ from . import lessons as lessons
 from .analysis.certainty import UnseenRows as UnseenRows
 from .analysis.certainty import credible_intervals as credible_intervals
 from .analysis.certainty import unseen_rows as unseen_rows
+from .analysis.checking import check_network as check_network
 from .analysis.comparison import Comparison as Comparison
 from .analysis.comparison import compare_posteriors as compare_posteriors
 from .analysis.description import DescriptionLength as DescriptionLength
@@ -11,6 +12,7 @@ from .analysis.information import can_tell_about as can_tell_about
 from .analysis.information import information_gains as information_gains
 from .analysis.information import undecided_directions as undecided_directions
 from .analysis.information import within_reach as within_reach
+from .analysis.strengths import arc_strengths as arc_strengths
 from .analysis.weights import FindingWeight as FindingWeight
 from .analysis.weights import finding_weights as finding_weights
 from .classifiers.averaged import AveragedBNC as AveragedBNC
@@ -61,8 +63,8 @@ from .model.network import Node as Node
 from .model.random_networks import random_network as random_network
 from .model.variable import Variable as Variable
 from .parallel import cluster as cluster
-from .parameters import fit_network as fit_network
-from .parameters import fit_tables as fit_tables
+from .parameters.fitting import fit_network as fit_network
+from .parameters.fitting import fit_tables as fit_tables
 from .progress import Progress as Progress
 from .progress import StoppedError as StoppedError
 from .project.project import Project as Project

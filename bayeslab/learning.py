@@ -11,11 +11,12 @@ from bayeslab.data.binning import Bins
 from bayeslab.data.dataset import Dataset
 from bayeslab.data.encoding import encode_like, prepare
 from bayeslab.errors import TooLargeError, choose, warn
-from bayeslab.model.graph import Arc, Graph, pair
+from bayeslab.model.graph import Arc, Graph, pair, parents_first
 from bayeslab.model.network import MAX_TABLE_CELLS, Network
 from bayeslab.options import (
     DEFAULT_ALPHA,
     DEFAULT_BINS,
+    DEFAULT_DETAIL,
     DEFAULT_ESTIMATOR,
     DEFAULT_MAX_TESTS,
     DEFAULT_MAX_TESTS_PER_NODE,
@@ -24,12 +25,16 @@ from bayeslab.options import (
     DEFAULT_SCORE,
     DEFAULT_SEED,
     DEFAULT_STRENGTH,
+    Detail,
     Estimator,
     Method,
     Missing,
     ScoreName,
 )
-from bayeslab.parameters import ESTIMATORS, fit_nodes
+from bayeslab.parameters.detailed import fit_detailed_nodes
+from bayeslab.parameters.estimators import ESTIMATORS
+from bayeslab.parameters.fitting import fit_nodes
+from bayeslab.parameters.misfit import measure_misfit
 from bayeslab.progress import OnProgress
 from bayeslab.structure.orientation import complete, equivalence_class
 from bayeslab.structure.result import SearchResult
@@ -43,6 +48,7 @@ def learn_network(
     targets: Sequence[str] | None = None,
     *,
     refine: bool = True,
+    detail: Detail = DEFAULT_DETAIL,
     keep: Sequence[str] = (),
     estimator: Estimator = DEFAULT_ESTIMATOR,
     strength: float = DEFAULT_STRENGTH,
@@ -72,6 +78,9 @@ def learn_network(
         The columns to predict. Without any, the whole network is learned.
     refine
         Follow the tests with a search by score.
+    detail
+        ``"full"`` then adds the arcs that the rows demand, with tables whose effects add up.
+        ``"outline"`` stops at the sparse network.
     keep
         Columns to include even if the search leaves them out.
     estimator, strength, em
@@ -117,6 +126,7 @@ def learn_network(
         seed=seed,
         confirm=confirm,
         refine=refine,
+        detail=detail,
         score=score,
         required=required,
         forbidden=forbidden,
@@ -157,18 +167,42 @@ def fit_search(
         )
     if search.was_stopped or not (search.complete or search.is_rescored):
         warn("The search was cut short, so it may have kept edges that more tests would remove.")
-    dag = complete(search.graph)
+    kept = set(data.require(keep, "column to keep"))
+    dag = (
+        _needed_part(search, search.detailed.dag, kept)
+        if search.detailed
+        else complete(search.graph)
+    )
     open_edges = search.undirected
-    if extra := set(data.require(keep, "column to keep")) - set(dag.nodes):
+    if extra := kept - set(dag.nodes):
         dag = _bring_in(data, search, dag, extra)
         open_edges |= {e for e in equivalence_class(dag, search.knowledge).undirected if e & extra}
     parents = {name: sorted(dag.parents(name)) for name in dag.nodes}
+    if search.detailed and estimator == "shrinkage":
+        nodes = fit_detailed_nodes(data, parents, strength, em, search.settings.seed)
+    else:
+        nodes = fit_nodes(data, parents, estimator, strength, em)
     return Network(
-        fit_nodes(data, parents, estimator, strength, em),
+        nodes,
         targets=search.targets,
         left_out=sorted({*data.variables, *data.set_aside} - set(dag.nodes)),
         chosen_arcs=[arc for arc in dag.arcs if pair(*arc) in open_edges],
+        misfit=measure_misfit(Network(nodes, search.targets), data, search.settings.seed),
     )
+
+
+def _needed_part(search: SearchResult, dag: Graph, kept: set[str]) -> Graph:
+    """What is wanted, with its ancestors. To drop the rest changes no answer about these.
+
+    A shortlist may lack a variable that the whole outline would have had, so then all stay.
+    """
+    if search.is_shortlist:
+        return dag
+    needed = {*search.outline.nodes, *search.blanket, *kept}
+    for name in reversed(parents_first(dag.nodes, dag.arcs)):
+        if name in needed:
+            needed |= dag.parents(name)
+    return dag.subgraph(needed)
 
 
 def _bring_in(data: Dataset, search: SearchResult, dag: Graph, extra: set[str]) -> Graph:

@@ -8,8 +8,9 @@ from typing import Final, Literal
 
 Method = Literal["ipc", "dos", "las", "guided", "pc", "iamb", "pcmb", "ipc_mb", "score"]
 ScoreName = Literal["bdeu", "bic", "mdl"]
+Detail = Literal["full", "outline"]
 Missing = Literal["available", "state", "drop"]
-BinMethod = Literal["quantile", "width", "mdl"]
+BinMethod = Literal["auto", "quantile", "width", "mdl"]
 Estimator = Literal["shrinkage", "bdeu", "laplace", "maximum_likelihood"]
 Sampler = Literal["rejection", "likelihood_weighting", "gibbs", "adaptive"]
 InferenceMethod = Literal["exact", Sampler]
@@ -18,9 +19,11 @@ Decision = Literal["joint", "marginal"]
 DEFAULT_SEED: Final = 0
 
 DEFAULT_BINS: Final = 4
+DEFAULT_PROJECT_BINS: Final = "auto"
 DEFAULT_MISSING: Final = "available"
 
 DEFAULT_METHOD: Final = "las"
+DEFAULT_DETAIL: Final = "full"
 DEFAULT_ALPHA: Final = 0.01
 DEFAULT_SCORE: Final = "bdeu"
 DEFAULT_MAX_TESTS: Final = 2_000_000

@@ -20,7 +20,10 @@ FOLDER = APP_FOLDER / "sample_data"
 
 @dataclass(frozen=True)
 class Sample:
-    """A table, or a network together with the number of ``rows`` to draw from it."""
+    """A table, or a network together with the number of ``rows`` to draw from it.
+
+    ``first`` and ``outcomes`` are what is known of its columns' order in time, as in ``Project``.
+    """
 
     name: str
     file: str
@@ -28,6 +31,8 @@ class Sample:
     credit: str
     targets: list[str]
     rows: int = 0
+    first: Sequence[str] = ()
+    outcomes: bool = False
 
     @property
     def is_network(self) -> bool:

@@ -23,6 +23,16 @@ import bayeslab as bl
 
 T = TypeVar("T")
 
+ONE_TARGET = {
+    "telco": "Churn",
+    "credit": "default",
+    "insurance": "charges",
+    "mushrooms": "type",
+    "letter": "letter",
+    "titanic": "Survived",
+    "nhefs": "wt82_71",
+}
+
 
 def data_file(relative: str) -> Path:
     if "BAYESLAB_DATA" not in os.environ:
@@ -43,6 +53,9 @@ def unpacked_bif(name: str, folder: str) -> str:
 
 
 def table(name: str) -> tuple[pd.DataFrame, list[str]]:
+    if name in ONE_TARGET:
+        suffix = ".csv.gz" if name == "letter" else ".csv"
+        return bl.read_table(data_file(f"analysis/{name}{suffix}")), [ONE_TARGET[name]]
     targets = json.loads(data_file("tables/targets.json").read_bytes())
     return bl.read_table(data_file(f"tables/{name}.csv")), targets[name]
 

@@ -5,7 +5,7 @@ import streamlit as st
 from bayeslab.ui.data import bins, contents, loading, reading, recent
 from bayeslab.ui.notices import show_refusal
 from bayeslab.ui.shell import enter
-from bayeslab.ui.widgets import next_step, target_picker
+from bayeslab.ui.widgets import next_step, order_in_time, target_picker
 
 TABS = {
     "Columns": contents.columns,
@@ -23,6 +23,7 @@ with choosing:
     loading.uploader(workspace)
     loading.sample_picker(workspace)
     target_picker(workspace)
+    order_in_time(workspace)
     next_step("Watch the search", "search")
     recent.show(workspace)
 

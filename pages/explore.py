@@ -23,7 +23,7 @@ with left:
     graph.show(question)
 with bar:
     evidence.bar(question)
-    network.left_out(question)
+    graph.hidden_part(question)
     network.settings(question)
     network.copy_as_python(question)
 with right:

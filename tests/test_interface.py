@@ -8,14 +8,15 @@ import pytest
 import bayeslab as bl
 from bayeslab import options
 from bayeslab.inference.queries import SAMPLERS
-from bayeslab.parameters import ESTIMATORS
+from bayeslab.parameters.estimators import ESTIMATORS
 from bayeslab.structure.methods import METHODS
 from bayeslab.structure.score.rules import SCORES
 
 MAIN_CALLS = """
     Project open_project read_table inspect_table encode_table learn_structure learn_network fit_network
     query marginals estimate most_probable sample compare_posteriors build_network read_network
-    write_network bootstrap race evaluate GMBNC AveragedBNC save_model load_sample
+    write_network bootstrap race evaluate GMBNC AveragedBNC save_model load_sample check_network
+    arc_strengths
 """.split()  # noqa: SIM905
 FUNCTIONS = [name for name in bl.__all__ if inspect.isfunction(getattr(bl, name))]
 

@@ -10,7 +10,7 @@ from bayeslab.samples import samples
 def test_every_sample_gives_a_network_of_its_targets_and_their_blanket(name):
     sample = bl.load_sample(name)
     table = sample.table()
-    network = bl.learn_network(table, sample.targets)
+    network = bl.learn_network(table, sample.targets, detail="outline")
     blanket = network.graph.blanket(sample.targets)
     assert blanket
     assert set(network.nodes) == {*sample.targets, *blanket}

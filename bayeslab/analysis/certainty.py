@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from bayeslab.analysis.graph_doubt import interval_with_graph_doubt
 from bayeslab.errors import BayesLabError, whole_number
 from bayeslab.inference.evidence import Evidence, Given, Likelihoods
 from bayeslab.inference.exact import elimination
@@ -16,6 +17,7 @@ from bayeslab.model.separation import tables_that_matter
 from bayeslab.options import DEFAULT_SEED
 
 _JEFFREYS = 0.5  # for each cell of a table that was fitted without a prior
+_TRUSTED_PRIOR_ROWS = 64  # effects that add up so well need no row for each combination
 
 
 @dataclass(frozen=True)
@@ -37,9 +39,10 @@ def credible_intervals(
     n_draws: int = 400,
     seed: int = DEFAULT_SEED,
 ) -> dict[str, pd.DataFrame]:
-    """Each state's 95% interval, from drawing every table row from its Dirichlet posterior.
+    """Each state's 95% interval.
 
-    It holds the arcs fixed, so it leaves out any doubt about the structure.
+    If a search found the arcs, it takes in doubt about them as well as about the counts. If the arcs
+    were given, they are held fixed, and every table row is drawn from its Dirichlet posterior.
     """
     evidence = Evidence.on(network, given, likelihood, do)
     names = network.require(targets, "target")
@@ -47,13 +50,18 @@ def credible_intervals(
         raise BayesLabError("This network has no counts behind its tables. Learn one from a table.")
     tree = junction_tree(network)
     random = np.random.default_rng(whole_number("seed", seed, least=0))
-    tree.marginals(evidence)  # impossible evidence is an error, whatever is drawn
+    answers = tree.marginals(evidence)  # impossible evidence is an error, whatever is drawn
     n_draws = whole_number("n_draws", n_draws, least=2)
-    tables = {name: _draw_tables(node, n_draws, random) for name, node in network.nodes.items()}
-    draws = tree.marginals_by_draw(evidence, tables)
+    if network.misfit is not None:
+        all_ends = np.array(interval_with_graph_doubt(evidence))
+        for name in evidence.fixed:
+            all_ends[:, tree.spans[name]] = answers[tree.spans[name]]
+    else:
+        tables = {name: _draw_tables(node, n_draws, random) for name, node in network.nodes.items()}
+        all_ends = np.quantile(tree.marginals_by_draw(evidence, tables), [0.025, 0.975], axis=0)
     intervals = {}
     for name in names:
-        ends = np.quantile(draws[:, tree.spans[name]], [0.025, 0.975], axis=0)
+        ends = all_ends[:, tree.spans[name]]
         states = network.nodes[name].variable.states
         intervals[name] = pd.DataFrame(ends.T, index=states, columns=["low", "high"])
     return intervals
@@ -76,6 +84,8 @@ def unseen_rows(
     for name in sorted(relevant):
         node = evidence.acted_on.nodes[name]
         if node.counts is None or not node.parents:
+            continue
+        if network.misfit is not None and node.prior_rows >= _TRUSTED_PRIOR_ROWS:
             continue
         is_unseen = node.counts.sum(axis=-1) == 0
         if not is_unseen.any():

@@ -11,7 +11,7 @@ from bayeslab.data.encoding import encode_as
 from bayeslab.data.values import BLANK
 from bayeslab.errors import BayesLabError
 from bayeslab.model.network import Network
-from bayeslab.parameters import log_likelihood
+from bayeslab.parameters.estimators import log_likelihood
 
 
 class DescriptionLength(NamedTuple):

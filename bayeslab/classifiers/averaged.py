@@ -9,10 +9,12 @@ from joblib import Parallel, delayed
 
 from bayeslab.classifiers.base import Classifier
 from bayeslab.classifiers.committee import Committee
+from bayeslab.classifiers.discriminative import can_discriminate, discriminative_network
 from bayeslab.classifiers.greedy_arcs import GreedyArcSearch
 from bayeslab.classifiers.inputs import Training
-from bayeslab.data.binning import Binning, Bins, Cuts, binned, cuts_at, mdl_cuts
+from bayeslab.data.binning import Binning, Bins, binned
 from bayeslab.data.columns import with_blank_state
+from bayeslab.data.cuts import Cuts, cuts_at, mdl_cuts
 from bayeslab.data.dataset import Dataset
 from bayeslab.data.values import BLANK_STATE, Codes, encode
 from bayeslab.errors import whole_number
@@ -27,6 +29,7 @@ from bayeslab.options import (
     Decision,
     Missing,
 )
+from bayeslab.parameters.imputation import impute
 from bayeslab.structure.kernels.statistics import N_LOG_N, g_squared
 from bayeslab.structure.score.rules import BDeu
 from bayeslab.structure.score.scores import members
@@ -36,6 +39,8 @@ EncodedColumn = tuple[Variable, Codes]
 # Averaging cancels the members' noise, so each may be bolder than a lone network.
 _SCORE = BDeu(prior_size=5.0, is_sparse=False)
 _STRENGTH = 0.5
+# With a single target, the other members are fitted to predict it.
+_ONE_DESCRIPTIVE_IN = 3
 # A member has a third of the features, within these bounds.
 _FEWEST_FEATURES = 16
 _MOST_FEATURES = 64
@@ -117,7 +122,7 @@ class AveragedBNC(Classifier):
         # All columns are drawn here, in turn, so that the number of jobs cannot matter.
         drawn = [sampler.draw() for _ in range(n_networks)]
         tasks = (
-            delayed(_learn_member)(columns, training.targets, seed=number)
+            delayed(_learn_member)(columns, training.targets, number)
             for number, columns in enumerate(drawn)
         )
         networks = Parallel(self.n_jobs or None)(tasks)
@@ -162,17 +167,24 @@ class _ColumnSampler:
         return data.variables[name], data.column(name)
 
 
-def _learn_member(columns: list[EncodedColumn], targets: tuple[str, ...], seed: int) -> Network:
+def _learn_member(columns: list[EncodedColumn], targets: tuple[str, ...], number: int) -> Network:
     """Parents come from earlier in the order: first the targets that help, then features."""
     data = Dataset([variable for variable, _ in columns], np.array([codes for _, codes in columns]))
-    search = GreedyArcSearch(data, targets, _SCORE, seed)
+    search = GreedyArcSearch(data, targets, _SCORE, seed=number)
 
     def earlier(child: int) -> int:
         return (1 << child) - 1
 
     search.add_arcs(range(len(columns)), lambda child: earlier(child) & search.targets)
     search.add_arcs(members(search.features), earlier)
-    return search.network(_STRENGTH)
+    if (
+        len(targets) > 1
+        or number % _ONE_DESCRIPTIVE_IN == 0
+        or not can_discriminate(data, targets[0])
+    ):
+        return search.network(_STRENGTH)
+    filled = impute(data, search.network().graph, number) if data.has_blanks else data
+    return discriminative_network(data, filled, targets[0], number)
 
 
 def _relevance(training: Training) -> Floats:

@@ -14,10 +14,12 @@ from bayeslab.model.network import Network
 from bayeslab.options import (
     DEFAULT_ALPHA,
     DEFAULT_DECISION,
+    DEFAULT_DETAIL,
     DEFAULT_METHOD,
     DEFAULT_MISSING,
     DEFAULT_SEED,
     Decision,
+    Detail,
     Method,
     Missing,
 )
@@ -29,7 +31,7 @@ class GMBNC(Classifier):
 
     Parameters
     ----------
-    method, refine, alpha, keep, required, forbidden, tiers, bins, missing, seed
+    method, refine, detail, alpha, keep, required, forbidden, tiers, bins, missing, seed
         As in ``learn_network``.
     max_order
         The largest conditioning set. ``"auto"`` is 2 when a score has the last word, since the
@@ -61,11 +63,14 @@ class GMBNC(Classifier):
     [['Adelie', 'male']]
     """
 
+    detail: Detail = "outline"  # of one that was pickled before there was a choice
+
     def __init__(
         self,
         *,
         method: Method = DEFAULT_METHOD,
         refine: bool = True,
+        detail: Detail = DEFAULT_DETAIL,
         alpha: float = DEFAULT_ALPHA,
         max_order: int | Literal["auto"] | None = "auto",
         keep: Sequence[str] = (),
@@ -79,6 +84,7 @@ class GMBNC(Classifier):
     ) -> None:
         self.method = method
         self.refine = refine
+        self.detail = detail
         self.alpha = alpha
         self.max_order = max_order
         self.keep = keep

@@ -8,8 +8,8 @@ from bayeslab.data.dataset import Dataset
 from bayeslab.model.graph import Graph
 from bayeslab.model.network import Network
 from bayeslab.options import DEFAULT_STRENGTH
-from bayeslab.parameters import fit_nodes
-from bayeslab.structure.score.imputation import impute
+from bayeslab.parameters.fitting import fit_nodes
+from bayeslab.parameters.imputation import impute
 from bayeslab.structure.score.rules import ScoreRule
 from bayeslab.structure.score.scores import Score, members
 

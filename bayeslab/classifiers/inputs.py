@@ -11,8 +11,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from bayeslab.data.binning import MAX_STATES, Binning, Bins
+from bayeslab.data.binning import Binning, Bins
 from bayeslab.data.columns import profile_table
+from bayeslab.data.cuts import MAX_STATES
 from bayeslab.data.dataset import Dataset
 from bayeslab.data.encoding import check_missing, check_shape, complete_rows, tell_set_aside
 from bayeslab.data.values import BLANK, Codes, encode

@@ -8,7 +8,7 @@ from bayeslab.errors import BayesLabError
 from bayeslab.inference.evidence import Evidence
 from bayeslab.inference.exact import elimination
 from bayeslab.model.network import Network, Node
-from bayeslab.parameters import fit_nodes
+from bayeslab.parameters.fitting import fit_nodes
 
 
 def naive_from_data(

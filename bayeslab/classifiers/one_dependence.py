@@ -25,7 +25,7 @@ from bayeslab.options import (
     DEFAULT_MISSING,
     Missing,
 )
-from bayeslab.parameters import fit_nodes
+from bayeslab.parameters.fitting import fit_nodes
 from bayeslab.structure.kernels.statistics import N_LOG_N, g_squared
 
 ExtraParents = dict[str, str | None]  # each feature's parent beside the target, if it has one

@@ -129,6 +129,8 @@ def _from_document(document: Any) -> Classifier:
         options = dict(document["options"])
         if isinstance(options["bins"], dict) and isinstance(options["bins"].get("binning"), dict):
             options["bins"] = Binning(**options["bins"]["binning"])
+        if document["kind"] == "gmbnc":
+            options.setdefault("detail", "outline")  # it was saved before there was a choice
         classes = [
             np.array(entry["labels"], _label_type(entry["type"])) for entry in document["classes"]
         ]

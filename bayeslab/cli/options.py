@@ -1,5 +1,6 @@
 """Arguments and flags that several commands share."""
 
+import csv
 import functools
 import inspect
 import sys
@@ -27,6 +28,18 @@ AsJson = Annotated[bool, Option("--json", help="Print one JSON document.")]
 Seed = Annotated[int, Option(help="The same seed gives the same result.")]
 Output = Annotated[Path | None, Option("--output", "-o", help="[default: print]")]
 Method = Annotated[options.Method, Option(help="The search.")]
+Detail = Annotated[
+    options.Detail, Option(help="The outline is the sparse network, without detail.")
+]
+Refine = Annotated[bool, Option(help="Follow the tests with a score search.")]
+Tiers = Annotated[
+    Names,
+    Option("--tier", metavar="COL,COL", help="Columns of one time. Repeat it, the earliest first."),
+]
+Required = Annotated[
+    Names, Option(metavar="FROM,TO", help="An arc that must be there. Repeatable.")
+]
+Forbidden = Annotated[Names, Option(metavar="FROM,TO", help="An arc that must not. Repeatable.")]
 Alpha = Annotated[float, Option(help="An edge goes when a p-value is above this.")]
 Missing = Annotated[options.Missing, Option(help="How blank cells are treated.")]
 Jobs = Annotated[int | None, Option(min=-1, help="Processes on this machine; -1 for all cores.")]
@@ -36,7 +49,7 @@ BinRules = Annotated[
     Option(
         "--bins",
         metavar="RULE",
-        help="A number of bins; quantile, width or mdl; or COL=6 or COL=18.5,25,30. Repeatable.",
+        help="A number of bins; auto, quantile, width or mdl; or COL=6 or COL=18.5,25,30. Repeatable.",
     ),
 ]
 _TABLE_SUFFIXES = (".xlsx", ".xls", ".ods", ".parquet", ".tsv", ".csv")
@@ -110,6 +123,19 @@ def split(flag: str, text: str) -> tuple[str, str]:
     if not equals:
         raise BayesLabError(f"{flag} {text!r} has no value. Write it as NAME=VALUE.")
     return name, value
+
+
+def knowledge_from(tiers: Names, required: Names, forbidden: Names) -> dict[str, Any]:
+    """As the learners' keywords. A name that holds a comma goes in double quotes, as in a CSV."""
+    lists = {"tiers": tiers, "required": required, "forbidden": forbidden}
+    knowledge = {
+        key: list(csv.reader(texts or (), skipinitialspace=True)) for key, texts in lists.items()
+    }
+    for key in ("required", "forbidden"):
+        for names in knowledge[key]:
+            if len(names) != 2:
+                raise BayesLabError(f"--{key} {','.join(names)!r} is no arc. Write it as FROM,TO.")
+    return knowledge
 
 
 def bins_from(rules: Names) -> "Bins | None":

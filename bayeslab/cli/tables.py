@@ -11,17 +11,23 @@ from bayeslab.cli.options import (
     Alpha,
     AsJson,
     BinRules,
+    Detail,
+    Forbidden,
     Jobs,
     Method,
     Missing,
     Names,
     Output,
+    Refine,
+    Required,
     Scheduler,
     Seed,
     Table,
     Targets,
+    Tiers,
     bins_from,
     check_output,
+    knowledge_from,
     reads_a_table,
     telling_of_compiles,
     write_or_print,
@@ -29,6 +35,7 @@ from bayeslab.cli.options import (
 from bayeslab.errors import counted
 from bayeslab.options import (
     DEFAULT_ALPHA,
+    DEFAULT_DETAIL,
     DEFAULT_FOLDS,
     DEFAULT_METHOD,
     DEFAULT_MISSING,
@@ -61,7 +68,11 @@ def learn(
     em: Annotated[
         bool, Option("--em", help="Fit the tables by EM, which uses every cell.")
     ] = False,
-    refine: Annotated[bool, Option(help="Follow the tests with a score search.")] = True,
+    refine: Refine = True,
+    detail: Detail = DEFAULT_DETAIL,
+    tier: Tiers = None,
+    required: Required = None,
+    forbidden: Forbidden = None,
     max_order: Annotated[
         int | None, Option(help="The most columns that a test may be given.")
     ] = None,
@@ -83,7 +94,15 @@ def learn(
         data = prepare(bl.read_table(table, **reading), bins_from(bins) or {}, missing, target)
         data.require(keep, "column to keep")
         search = bl.learn_structure(
-            data, target, method=method, alpha=alpha, refine=refine, max_order=max_order, seed=seed
+            data,
+            target,
+            method=method,
+            alpha=alpha,
+            refine=refine,
+            detail=detail,
+            max_order=max_order,
+            seed=seed,
+            **knowledge_from(tier, required, forbidden),
         )
         network = bl.fit_search(data, search, keep=keep or (), em=em)
     if output:
@@ -121,13 +140,21 @@ def bootstrap(
     alpha: Alpha = DEFAULT_ALPHA,
     bins: BinRules = None,
     missing: Missing = DEFAULT_MISSING,
+    refine: Refine = True,
+    detail: Detail = DEFAULT_DETAIL,
+    tier: Tiers = None,
+    required: Required = None,
+    forbidden: Forbidden = None,
     n_resamples: Annotated[int, Option(help="How many times to search.")] = DEFAULT_RESAMPLES,
     seed: Seed = DEFAULT_SEED,
     n_jobs: Jobs = None,
     scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
-    """Search again and again on resampled rows, and say how often each edge is found."""
+    """Search again and again on resampled rows, and say how often each edge is found.
+
+    Its defaults are the app's, so numbers are cut by auto.
+    """
     rows = bl.read_table(table, **reading)
     with telling_of_compiles(), bl.cluster(scheduler):
         found = bl.bootstrap(
@@ -135,7 +162,10 @@ def bootstrap(
             target,
             method=method,
             alpha=alpha,
-            bins=bins_from(bins) or {},
+            refine=refine,
+            detail=detail,
+            **knowledge_from(tier, required, forbidden),
+            bins=bins_from(bins),
             missing=missing,
             n_resamples=n_resamples,
             seed=seed,

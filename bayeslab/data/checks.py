@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from bayeslab.data.dataset import Dataset
+from bayeslab.data.repeats import repeats
 from bayeslab.data.values import BLANK, holds_numbers
 from bayeslab.errors import listing
 from bayeslab.model.factor import Integers
@@ -18,7 +19,7 @@ _MOST_COLUMNS_TO_PAIR = 200
 
 
 def check_table(table: pd.DataFrame, data: Dataset, targets: Sequence[str] = ()) -> list[str]:
-    """A warning for each giveaway, pair of twins and rare state.
+    """A warning for each giveaway, pair of twins, kind of repeat and rare state.
 
     ``data`` is the table encoded, with the same rows in the same order. So it must not have been
     encoded with ``missing="drop"``, unless those rows were dropped from ``table`` too.
@@ -31,6 +32,7 @@ def check_table(table: pd.DataFrame, data: Dataset, targets: Sequence[str] = ())
     return [
         *_giveaways(sampled_table, sampled_data, targets),
         *_twins(sampled_table, sampled_data),
+        *repeats(table.rename(columns=str), data),
         *_rare_states(data),
     ]
 

@@ -7,7 +7,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from bayeslab.data.binning import MAX_STATES, Binning, Bins, binned
+from bayeslab.data.binning import Binning, Bins, binned
+from bayeslab.data.cuts import MAX_STATES
 from bayeslab.data.values import BLANK_STATE, Codes, ColumnValues
 from bayeslab.errors import BayesLabError, suggestion
 from bayeslab.model.factor import Integers
@@ -17,7 +18,7 @@ from bayeslab.tables.report import Column, Kind
 from bayeslab.tables.state_order import in_natural_order
 
 _MAX_WHOLE_NUMBER_STATES = 10  # up to this many whole numbers are codes or counts, and stay apart
-_ID_NAME = re.compile(r"(?i:(^|[\W_])(id|key|index|no|nr))$|[a-z](Id|ID)$")
+ID_NAME = re.compile(r"(?i:(^|[\W_])(id|key|index|no|nr))$|[a-z](Id|ID)$")
 
 
 def profile_table(
@@ -134,7 +135,7 @@ def _numbers_the_rows(name: str, values: ColumnValues) -> bool:
     numbers = values.distinct.astype(float)
     if not (np.isfinite(numbers).all() and (numbers == np.round(numbers)).all()):
         return False
-    if _ID_NAME.search(name):
+    if ID_NAME.search(name):
         return True
     is_a_run = len(numbers) == values.n_filled and np.ptp(numbers) < 1.5 * values.n_filled
     # A few dozen ages can run on by chance.

@@ -36,6 +36,7 @@ def to_document(network: Network) -> dict[str, Any]:
         "targets": list(network.targets),
         "left_out": list(network.left_out),
         "chosen_arcs": [list(arc) for arc in sorted(network.chosen_arcs)],
+        **({} if network.misfit is None else {"misfit": network.misfit}),
         "variables": [_entry(node) for node in network.nodes.values()],
     }
 
@@ -47,6 +48,7 @@ def from_document(document: Any) -> Network:
             texts(document.get("targets", [])),
             texts(document.get("left_out", [])),
             [(parent, child) for parent, child in document.get("chosen_arcs", [])],
+            document.get("misfit"),
         )
 
 

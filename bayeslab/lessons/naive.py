@@ -7,7 +7,7 @@ import pandas as pd
 
 from bayeslab.classifiers.naive_bayes import NaiveBayes
 from bayeslab.classifiers.one_dependence import SPODE, TAN
-from bayeslab.parameters import fit_network
+from bayeslab.parameters.fitting import fit_network
 
 _MAILS_OF_EACH_KIND = 20
 # How many of the spam mails, and how many of the real ones, have each clue.

@@ -52,7 +52,8 @@ class Network:
     """An immutable Bayesian network.
 
     ``targets`` are what it was learned for, ``left_out`` the columns that learning dropped, and
-    ``chosen_arcs`` the arcs whose direction the data left open.
+    ``chosen_arcs`` the arcs whose direction the data left open. If a search found the arcs,
+    ``misfit`` says how far its answers stray from its rows; if they were given, it is None.
     """
 
     def __init__(
@@ -61,6 +62,7 @@ class Network:
         targets: Iterable[str] = (),
         left_out: Iterable[str] = (),
         chosen_arcs: Iterable[Arc] = (),
+        misfit: float | None = None,
     ) -> None:
         nodes = list(nodes)
         variables = _variables(nodes)
@@ -69,6 +71,9 @@ class Network:
         self._targets = tuple(targets)
         self._left_out = tuple(left_out)
         self._chosen_arcs = frozenset(chosen_arcs)
+        if misfit is not None and not 0 <= misfit < math.inf:
+            raise BayesLabError(f"The network's misfit is {misfit!r}. Give a number, 0 or more.")
+        self._misfit = misfit
         strays = [*(set(self._targets) - set(variables)), *(self._chosen_arcs - self.arcs)]
         if strays:
             raise BayesLabError(
@@ -130,6 +135,11 @@ class Network:
         return any(node.counts is not None for node in self._nodes.values())
 
     @property
+    def misfit(self) -> float | None:
+        """The squared error that each finding adds to an answer p beyond chance, over p(1 - p)."""
+        return self._misfit
+
+    @property
     def n_parameters(self) -> int:
         """How many of the tables' numbers are free."""
         n_free = 0
@@ -181,7 +191,8 @@ class Network:
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Network, (list(self._nodes.values()), self.targets, self.left_out, self.chosen_arcs)
+        nodes = list(self._nodes.values())
+        return Network, (nodes, self.targets, self.left_out, self.chosen_arcs, self.misfit)
 
     def __repr__(self) -> str:
         targets = f", for {listing(self._targets)}" if self._targets else ""

@@ -61,6 +61,7 @@ class ExplorePage:
     focus: tuple[str, str] = ("", "")
     highlight: str = "blanket"
     narrow: bool | None = None
+    drawn: str = "main"
     samplers: list[str] = field(default_factory=lambda: [DEFAULT_SAMPLER])
     n_samples: int = DEFAULT_SAMPLES
     seed: int = DEFAULT_SEED

@@ -20,13 +20,15 @@ from bayeslab.model.graph import Arc, as_arcs
 from bayeslab.model.network import Network
 from bayeslab.options import (
     DEFAULT_ALPHA,
-    DEFAULT_BINS,
+    DEFAULT_DETAIL,
     DEFAULT_ESTIMATOR,
     DEFAULT_FOLDS,
     DEFAULT_MAX_TESTS,
     DEFAULT_METHOD,
     DEFAULT_MISSING,
+    DEFAULT_PROJECT_BINS,
     DEFAULT_SEED,
+    Detail,
     Estimator,
     Method,
     Missing,
@@ -51,7 +53,16 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-SEARCH_CHOICES = ("method", "alpha", "refine", "confirm", "max_order", "max_tests", "seed")
+SEARCH_CHOICES = (
+    "method",
+    "alpha",
+    "refine",
+    "detail",
+    "confirm",
+    "max_order",
+    "max_tests",
+    "seed",
+)
 
 
 @dataclass(eq=False, repr=False, slots=True)
@@ -70,13 +81,15 @@ class Project:
     reading
         For a file, the options of ``read_table`` as a dict.
     bins, missing
-        As in ``encode_table``.
-    method, alpha, refine, confirm, max_order, max_tests, seed, required, forbidden
+        As in ``encode_table``, but numbers are cut by ``"auto"`` unless they are given a rule.
+    method, alpha, refine, detail, confirm, max_order, max_tests, seed, required, forbidden
         As in ``learn_structure``.
     first
         Columns that come before all others, such as age. No later column points into them.
     last
         Columns that cause no other column.
+    outcomes
+        Whether the targets are outcomes, which come after the other columns.
     keep, estimator, em
         As in ``learn_network``.
     on_progress
@@ -109,11 +122,12 @@ class Project:
     targets: Sequence[str] | None = None
     _: KW_ONLY
     reading: InitVar[Mapping[str, Any] | None] = None
-    bins: Bins = DEFAULT_BINS
+    bins: Bins = DEFAULT_PROJECT_BINS
     missing: Missing = DEFAULT_MISSING
     method: Method = DEFAULT_METHOD
     alpha: float = DEFAULT_ALPHA
     refine: bool = True
+    detail: Detail = DEFAULT_DETAIL
     confirm: bool = False
     max_order: int | None = None
     max_tests: int | None = DEFAULT_MAX_TESTS
@@ -122,6 +136,7 @@ class Project:
     forbidden: Sequence[Arc] = ()
     first: Sequence[str] = ()
     last: Sequence[str] = ()
+    outcomes: bool = False
     keep: Sequence[str] = ()
     estimator: Estimator = DEFAULT_ESTIMATOR
     em: bool = False
@@ -135,6 +150,8 @@ class Project:
         self.source = _source_of(table_or_path, ReadOptions.of(reading or {}))
         if isinstance(table_or_path, Sample) and self.targets is None:
             self.targets = table_or_path.targets
+            self.first = self.first or table_or_path.first
+            self.outcomes = self.outcomes or table_or_path.outcomes
         self.targets = list(distinct_names(self.targets))
         searchable(self.data).require(self.targets, "target")
 
@@ -146,6 +163,8 @@ class Project:
 
     @property
     def binning(self) -> Binning:
+        if isinstance(self.bins, Mapping):
+            return Binning(DEFAULT_PROJECT_BINS, columns=self.bins)
         return Binning.of(self.bins)
 
     @property
@@ -178,7 +197,11 @@ class Project:
         if network := self.results.known("network", inputs):
             return network
         search = self.search
-        fit = all_or_nothing(partial(fit_search, self.data, search, **self._fitting_arguments()))
+        choices = self.choices
+        keep = [*search.graph.nodes, *choices["keep"]]  # so that any of them can be evidence
+        fit = all_or_nothing(
+            partial(fit_search, self.data, search, keep=keep, estimator=self.estimator, em=self.em)
+        )
         if search.was_stopped:
             return self._run("network of a stopped search", (inputs, search), fit)
         return self._run("network", inputs, fit)
@@ -190,7 +213,7 @@ class Project:
     @property
     def race(self) -> Race:
         arguments = self._search_arguments()
-        del arguments["method"], arguments["refine"]
+        del arguments["method"], arguments["refine"], arguments["detail"]
         return self._run_on_data("race", race, arguments)
 
     def evaluation(
@@ -287,22 +310,28 @@ class Project:
         last = self.data.require(choices["last"], "last column")
         out_of_last = [(name, other) for name in last for other in last if other != name]
         _check_order(first, last, choices["required"])
-        between = [name for name in names if name not in first and name not in last]
+        free = [name for name in names if name not in first and name not in last]
+        outcomes = [name for name in free if name in choices["targets"] and self.outcomes]
+        between = [name for name in free if name not in outcomes]
+        tiers = [list(first), between, outcomes, list(last)]
         return {
             **{name: choices[name] for name in ("targets", "required", *SEARCH_CHOICES)},
             "forbidden": choices["forbidden"] + out_of_last,
-            "tiers": [list(first), between, list(last)] if first or last else [],
+            "tiers": tiers if first or last or outcomes else [],
         }
-
-    def _fitting_arguments(self) -> dict[str, Any]:
-        return {name: self.choices[name] for name in ("keep", "estimator", "em")}
 
     def _model_arguments(self) -> dict[str, Any]:
         """While the general way to bin is the default, each classifier keeps its own."""
         binning = self.binning
-        is_default = replace(binning, columns={}) == Binning.of(DEFAULT_BINS)
+        is_default = replace(binning, columns={}) in (Binning(), Binning.of(DEFAULT_PROJECT_BINS))
+        targets = self.choices["targets"]
+        # A target of numbers keeps the states that it has on every other page.
+        cuts_of_targets = {
+            name: list(cuts) for name in targets if (cuts := self.data.variables[name].cuts)
+        }
+        binning = replace(binning, columns={**cuts_of_targets, **binning.columns})
         bins = dict(binning.columns) if is_default else binning
-        return {"targets": self.choices["targets"], "bins": bins, "missing": self.missing}
+        return {"targets": targets, "bins": bins, "missing": self.missing}
 
     def _run_on_data(self, name: str, call: Any, arguments: dict[str, Any]) -> Any:
         work = partial(call, self.data, **arguments)

@@ -35,7 +35,8 @@ def let_go_of_unusable_columns(project: Project) -> list[str]:
 
 def carry_over(old: Project, new: Project) -> None:
     """Give a new table's project all of the old one's that is not about a table."""
-    for choice in (*SEARCH_CHOICES, "estimator", "em"):
+    # Older saved work is in outline, which must not become the default for every later table.
+    for choice in {*SEARCH_CHOICES, "estimator", "em"} - {"detail"}:
         setattr(new, choice, getattr(old, choice))
     pages = converted(old.snapshot().pages, type(old.pages))
     new.pages = replace(new.pages, truth=pages.truth, build=pages.build, lessons=pages.lessons)

@@ -26,7 +26,7 @@ Role = Literal["target", "neighbour", "spouse"]
 class Chapter(NamedTuple):
     """A new part of the search begins: from a ``node``, at an ``order`` of PC, or a later stage."""
 
-    kind: Role | Literal["order", "colliders", "orientation", "score", "refinement"]
+    kind: Role | Literal["order", "colliders", "orientation", "score", "refinement", "detail"]
     node: str | None = None
     order: int | None = None
 
@@ -110,7 +110,7 @@ class Removed(NamedTuple):
 class Halted(NamedTuple):
     """Sets of size ``order`` or more were not all tried, from one ``node`` or from any."""
 
-    reason: Literal["rows", "max_order", "max_tests", "hub", "stopped"]
+    reason: Literal["rows", "max_order", "max_tests", "hub", "shortlist", "stopped"]
     node: str | None = None
     order: int | None = None
 
@@ -157,6 +157,14 @@ class Rewired(NamedTuple):
     score: float
 
 
+class Added(NamedTuple):
+    """The rows demand an arc that the outline lacks. ``gain`` is the evidence for it, in nats."""
+
+    parent: str
+    child: str
+    gain: float
+
+
 class Loosened(NamedTuple):
     """These arcs could be turned without changing the score, so their direction is left open."""
 
@@ -176,5 +184,6 @@ Event = (
     | Oriented
     | Clashed
     | Rewired
+    | Added
     | Loosened
 )

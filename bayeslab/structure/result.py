@@ -7,6 +7,7 @@ from functools import cached_property
 from bayeslab.data.dataset import Encoding
 from bayeslab.errors import BayesLabError, listing, suggestion
 from bayeslab.model.graph import Arc, Graph, Pair, pair
+from bayeslab.structure.detail.chapter import Detailed
 from bayeslab.structure.events import Chapter, Clashed, Halted, Names, Removed, Tested
 from bayeslab.structure.knowledge import Knowledge
 from bayeslab.structure.settings import SearchSettings
@@ -17,6 +18,7 @@ from bayeslab.structure.trace import Trace
 class SearchResult:
     """``graph`` spans the targets and their blanket, or every variable if there are no targets.
 
+    In full detail it spans the other columns too, and ``outline`` is the graph before that chapter.
     ``unconfirmed`` holds the edges that were tested from one end only.
     """
 
@@ -27,6 +29,8 @@ class SearchResult:
     blankets: Mapping[str, frozenset[str]] = field(repr=False)
     knowledge: Knowledge = field(repr=False)
     settings: SearchSettings = field(default=SearchSettings(), repr=False)
+    outline: Graph = field(default=Graph(()), repr=False)
+    detailed: Detailed | None = field(default=None, repr=False)
 
     @property
     def encoding(self) -> Encoding | None:
@@ -60,7 +64,8 @@ class SearchResult:
     def is_rescored(self) -> bool:
         """Whether a score search had the last word."""
         return any(
-            chapter.kind in ("score", "refinement") for chapter in self.trace.of_type(Chapter)
+            chapter.kind in ("score", "refinement", "detail")
+            for chapter in self.trace.of_type(Chapter)
         )
 
     @property
@@ -85,7 +90,12 @@ class SearchResult:
     @property
     def complete(self) -> bool:
         """False if a cap or the user stopped the search."""
-        return all(halt.reason == "rows" for halt in self.trace.of_type(Halted))
+        return all(halt.reason in ("rows", "shortlist") for halt in self.trace.of_type(Halted))
+
+    @property
+    def is_shortlist(self) -> bool:
+        """Whether the tests left larger sets untried, since the detail was to have the last word."""
+        return any(halt.reason == "shortlist" for halt in self.trace.of_type(Halted))
 
     @property
     def was_stopped(self) -> bool:

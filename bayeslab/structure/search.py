@@ -1,5 +1,6 @@
 """``learn_structure``: one door to every search."""
 
+import math
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
@@ -20,21 +21,23 @@ from bayeslab.options import (
     DEFAULT_MISSING,
     DEFAULT_SCORE,
     DEFAULT_SEED,
+    Detail,
     Method,
     Missing,
     ScoreName,
 )
 from bayeslab.progress import OnProgress
-from bayeslab.structure.constraint.budget import Budget, SearchEnded
+from bayeslab.structure.constraint.budget import Budget, SearchEnded, tests_for_a_shortlist
 from bayeslab.structure.constraint.concluding import Blankets, conclude, tested_from_one_end
 from bayeslab.structure.constraint.independence import DSeparation, GSquared
 from bayeslab.structure.constraint.skeleton import Skeleton
 from bayeslab.structure.constraint.tester import Tester
+from bayeslab.structure.detail.chapter import add_detail
 from bayeslab.structure.events import Chapter, Names, Removed
 from bayeslab.structure.knowledge import Knowledge, checked_knowledge
 from bayeslab.structure.methods import METHODS
 from bayeslab.structure.result import SearchResult
-from bayeslab.structure.score.refinement import Rescorer
+from bayeslab.structure.score.refinement import Rescorer, effort_for
 from bayeslab.structure.score.rules import SCORES
 from bayeslab.structure.settings import SearchSettings
 from bayeslab.structure.trace import Log, Trace, unpacked
@@ -51,6 +54,7 @@ def learn_structure(
     missing: Missing = DEFAULT_MISSING,
     confirm: bool = False,
     refine: bool = False,
+    detail: Detail = "outline",
     score: ScoreName = DEFAULT_SCORE,
     required: Iterable[Arc] = (),
     forbidden: Iterable[Arc] = (),
@@ -80,6 +84,8 @@ def learn_structure(
         Search from the spouses too, which confirms the edges at the rim of the blanket.
     refine
         Follow the tests with a search by score.
+    detail
+        ``"full"`` adds a last chapter, with the arcs that the rows demand beyond the outline.
     score
         The score of that search, and of ``method="score"``.
     required, forbidden
@@ -114,6 +120,7 @@ def learn_structure(
         seed=seed,
         confirm=confirm,
         refine=refine,
+        detail=detail,
         score=score,
         max_order=max_order,
         max_tests=max_tests,
@@ -131,12 +138,16 @@ def run_search(
     knowledge: Knowledge,
     on_progress: OnProgress | None = None,
 ) -> SearchResult:
-    """Tests first, if the method makes any; then the score, if it is asked for."""
+    """Tests first, if the method makes any; then the score and the detail, if they are asked for."""
     _check_method(source, targets, settings)
     nodes = _nodes_of(source)
+    data = source if isinstance(source, Dataset) else None
+    # Where detail follows, the outline is only a shortlist, and is not worth more than seconds.
+    is_shortlist = settings.detail == "full"
     log: Log = []
+    allowance = tests_for_a_shortlist(data.n_rows, len(nodes)) if data and is_shortlist else None
+    budget = Budget(settings, on_progress, log, allowance)
     if METHODS[settings.method].makes_tests:
-        budget = Budget(settings, on_progress, log)
         skeleton = Skeleton(nodes, knowledge, log)
         graph, blankets = _search_by_tests(source, targets, settings, skeleton, budget)
         unconfirmed = tested_from_one_end(skeleton, graph)
@@ -148,16 +159,28 @@ def run_search(
         log += [Chapter("score"), *knowledge.as_events()]
         is_scored = True
 
-    if is_scored and isinstance(source, Dataset):
-        rescorer = Rescorer(
-            source, SCORES[settings.score], knowledge, settings.seed, log, on_progress
-        )
-        graph = rescorer.refine(graph, {*graph.nodes, *_lost_at_the_far_end(log, targets)}, targets)
-        blankets = {node: frozenset(graph.blanket([node])) for node in targets or nodes}
+    has_ended = budget.has_ended
+    if data and is_scored:
+        among = {*graph.nodes, *_lost_at_the_far_end(log, targets)}
+        effort = effort_for(len(among)) if is_shortlist else math.inf
+        rule = SCORES[settings.score]
+        rescorer = Rescorer(data, rule, knowledge, settings.seed, log, on_progress, effort)
+        graph = rescorer.refine(graph, among, targets)
+        has_ended = rescorer.stopped
+
+    outline = graph
+    detailed = None
+    if data and is_shortlist and not has_ended:
+        detailed = add_detail(data, outline, targets, settings, knowledge, log, on_progress)
+        graph = detailed.pattern
+    if detailed or is_scored:
+        directed = detailed.dag if detailed else graph
+        blankets = {node: frozenset(directed.blanket([node])) for node in targets or nodes}
         unconfirmed = frozenset[Pair]()
-    encoding = source.encoding if isinstance(source, Dataset) else None
-    trace = Trace(nodes, targets, tuple(log), encoding)
-    return SearchResult(settings.method, graph, trace, unconfirmed, blankets, knowledge, settings)
+    trace = Trace(nodes, targets, tuple(log), data.encoding if data else None)
+    return SearchResult(
+        settings.method, graph, trace, unconfirmed, blankets, knowledge, settings, outline, detailed
+    )
 
 
 def _check_method(source: Dataset | Network, targets: Names, settings: SearchSettings) -> None:
@@ -165,7 +188,8 @@ def _check_method(source: Dataset | Network, targets: Names, settings: SearchSet
     choose("score", settings.score, SCORES)
     if method.needs_targets and not targets:
         raise BayesLabError(f"{method.label} finds a target's blanket. Name at least one target.")
-    if isinstance(source, Network) and (settings.refine or not method.makes_tests):
+    needs_rows = settings.refine or settings.detail == "full" or not method.makes_tests
+    if isinstance(source, Network) and needs_rows:
         raise BayesLabError("A score needs rows, and a network has none. Give sample(network, n).")
 
 

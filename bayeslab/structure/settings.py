@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 from numbers import Real
+from typing import get_args
 
-from bayeslab.errors import BayesLabError, whole_number
+from bayeslab.errors import BayesLabError, choose, whole_number
 from bayeslab.options import (
     DEFAULT_ALPHA,
     DEFAULT_MAX_TESTS,
@@ -11,6 +12,7 @@ from bayeslab.options import (
     DEFAULT_METHOD,
     DEFAULT_SCORE,
     DEFAULT_SEED,
+    Detail,
     Method,
     ScoreName,
 )
@@ -25,16 +27,19 @@ class SearchSettings:
     seed: int = DEFAULT_SEED
     confirm: bool = False
     refine: bool = False
+    detail: Detail = "outline"
     score: ScoreName = DEFAULT_SCORE
     max_order: int | None = None
     max_tests: int | None = DEFAULT_MAX_TESTS
     max_tests_per_node: int | None = DEFAULT_MAX_TESTS_PER_NODE
+    direction_resamples: int = 8  # no argument: the bootstrap needs none within its own
 
     def __post_init__(self) -> None:
         if not (isinstance(self.alpha, Real) and 0 < float(self.alpha) < 1):
             raise BayesLabError(
                 f"alpha is {self.alpha!r}. Give a number between 0 and 1, such as 0.01."
             )
+        choose("level of detail called", self.detail, dict.fromkeys(get_args(Detail)))
         # A NumPy integer is no seed to the random module.
         object.__setattr__(self, "seed", whole_number("seed", self.seed, least=0))
         for cap in ("max_order", "max_tests", "max_tests_per_node"):

@@ -9,6 +9,7 @@ from typing import TypeVar, overload
 from bayeslab.data.dataset import Encoding
 from bayeslab.model.graph import Arc, Graph, Pair, pair
 from bayeslab.structure.events import (
+    Added,
     Event,
     Loosened,
     Names,
@@ -86,7 +87,7 @@ class Trace(Sequence[Event]):
                 case Narrowed(nodes):
                     kept = set(nodes)
                     edges = {edge: arc for edge, arc in edges.items() if edge <= kept}
-                case Oriented(parent, child):
+                case Oriented(parent, child) | Added(parent, child):
                     edges[pair(parent, child)] = (parent, child)
                 case Rewired(_, added, dropped):
                     for arc in dropped:

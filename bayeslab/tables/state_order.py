@@ -41,6 +41,12 @@ def in_natural_order(states: Collection[str]) -> list[str]:
     return ordered
 
 
+def is_a_scale(states: Collection[str]) -> bool:
+    """Whether these words are steps of a known scale, in its order."""
+    on_scale = any(all(state.lower() in ranks for state in states) for ranks in _RANKS)
+    return on_scale and list(states) == in_natural_order(states)
+
+
 def _natural_key(state: str) -> tuple[list[str], str]:
     parts = re.split(r"([0-9]+)", state.casefold())
     # Every second part is a number. Padded with zeros, numbers sort by size.

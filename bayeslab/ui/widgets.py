@@ -114,6 +114,24 @@ def target_picker(
     )
 
 
+def order_in_time(workspace: Workspace) -> None:
+    st.multiselect(
+        "What comes first?",
+        usable_columns(workspace),
+        placeholder="Such as age or sex",
+        help="No later column can cause these, so no arc from one points into them.",
+        select_all=False,
+        **bound(workspace, "first"),
+    )
+    st.checkbox(
+        "The targets are outcomes",
+        help="They come after the other columns, as leaving comes after a contract. An illness that "
+        "shows in symptoms is no outcome of them.",
+        disabled=not workspace.project.targets,
+        **bound(workspace, "outcomes"),
+    )
+
+
 def ask_for_targets(workspace: Workspace) -> None:
     """End the page here, unless the search has targets, few columns, or the user's word."""
     project = workspace.project

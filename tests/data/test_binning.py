@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import bayeslab as bl
-from bayeslab.data.binning import mdl_cuts
+from bayeslab.data.cuts import mdl_cuts
 
 
 @pytest.mark.parametrize(("labels", "cuts"), [("aaabbb", (3,)), ("aababb", ()), ("ab", (1,))])

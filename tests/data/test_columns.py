@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bayeslab as bl
-from bayeslab.data.binning import quantile_cuts
+from bayeslab.data.cuts import quantile_cuts
 from bayeslab.data.values import BLANK
 
 

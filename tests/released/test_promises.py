@@ -12,6 +12,11 @@ from tests.reference import ROOT
 from tests.released import interface
 
 RELEASES = sorted(Path(__file__).parent.glob("*/interface.json"))
+# Confidence was about another network than the one that users see.
+CORRECTED_DEFAULTS = {
+    ("bootstrap", "the default of bins was 4"),
+    ("bootstrap", "the default of refine was False"),
+}
 FIRST = Path(__file__).parent / "0.1"
 
 
@@ -58,7 +63,7 @@ def test_every_released_name_argument_and_flag_is_still_there(release, today):
     for name, old in released["results"].items():
         faults += [(name, fault) for fault in member_breaks(old, today["results"][name])]
     faults += member_breaks(released["commands"], today["commands"])
-    assert faults == []
+    assert set(faults) == CORRECTED_DEFAULTS
 
 
 @pytest.mark.parametrize(

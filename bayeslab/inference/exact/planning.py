@@ -36,6 +36,11 @@ def plan(
     return best
 
 
+def quick_plan(scopes: Sequence[Collection[str]], sizes: Mapping[str, int]) -> list[Step]:
+    """By one rule only. ``plan`` tries this one too, wherever the cost matters."""
+    return _greedy(scopes, sizes, (), _cells)
+
+
 def total_cells(steps: Iterable[Step]) -> int:
     return sum(step.cells for step in steps)
 

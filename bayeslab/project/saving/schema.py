@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from bayeslab.model.network import Network
-from bayeslab.options import BinMethod, Estimator, Method, Missing, Sampler
+from bayeslab.options import BinMethod, Detail, Estimator, Method, Missing, Sampler
 
 FORMAT = "bayeslab-workspace"
 VERSION = 2
@@ -59,6 +59,7 @@ class Choices(Struct):
     method: Method
     alpha: Annotated[float, Meta(gt=0, lt=1)]
     refine: bool
+    detail: Detail
     confirm: bool
     max_order: Count | None
     max_tests: Count | None
@@ -67,6 +68,7 @@ class Choices(Struct):
     forbidden: list[tuple[str, str]]
     first: list[str]
     last: list[str]
+    outcomes: bool
     keep: list[str]
     estimator: Estimator
     em: bool
@@ -107,6 +109,7 @@ class ExplorePage(Struct):
     focus: tuple[str, str]
     highlight: Literal["nothing", "reach", "blanket", "connected"]
     narrow: bool | None
+    drawn: Literal["main", "columns", "arcs"]
     samplers: list[Sampler]
     n_samples: Annotated[int, Meta(ge=1, le=100_000)]
     seed: Count

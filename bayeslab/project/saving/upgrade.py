@@ -39,6 +39,8 @@ def _choices(settings: Entries) -> Entries:
         },
         **{name: settings[name] for name in ("missing", "estimator", "em")},
         **settings["options"],
+        "detail": "outline",
+        "outcomes": False,
         "bins": {"method": old["bin_method"], "count": old["bin_count"], "columns": old["cuts"]},
     }
 
@@ -70,5 +72,6 @@ def _explore(old: Entries, drawn: Entries | None) -> Entries:
         **old["exploration"],
         "network": ids.get(old["explored"], f"kept:{old['explored']}"),
         "kept": kept,
+        "drawn": "arcs",
         "panel": old["exploration"]["panel"].lower(),
     }

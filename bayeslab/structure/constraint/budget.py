@@ -16,9 +16,19 @@ class SearchEnded(Exception):
 
 
 class Budget:
-    """Whenever it refuses something, it writes why to the log."""
+    """Whenever it refuses something, it writes why to the log.
 
-    def __init__(self, settings: SearchSettings, on_progress: OnProgress | None, log: Log) -> None:
+    After ``shortlist_tests``, if there is such a limit, only sets of one are still tried.
+    """
+
+    def __init__(
+        self,
+        settings: SearchSettings,
+        on_progress: OnProgress | None,
+        log: Log,
+        shortlist_tests: int | None = None,
+    ) -> None:
+        self._shortlist_tests = _or_endless(shortlist_tests)
         self.n_tests = 0
         self.spent: Counter[str] = Counter()
         self.most_per_node = _or_endless(settings.max_tests_per_node)
@@ -46,10 +56,16 @@ class Budget:
 
     def is_hub(self, node: str, size: int) -> bool:
         """Whether a node has used up its share of tests. Those given nothing are always made."""
-        if size > 0 and node not in self._hubs and self.spent[node] >= self.most_per_node:
-            self._hubs.add(node)
+        if node in self._hubs or size == 0:
+            return node in self._hubs
+        if self.spent[node] >= self.most_per_node:
             self._log.append(Halted("hub", node, size))
-        return node in self._hubs
+        elif size > 1 and self.n_tests >= self._shortlist_tests:
+            self._log.append(Halted("shortlist", node, size))
+        else:
+            return False
+        self._hubs.add(node)
+        return True
 
     def report_progress(self, node: str) -> None:
         if self._on_progress and self.n_tests >= self._next_report:
@@ -61,6 +77,12 @@ class Budget:
         self._log.append(why)
         self.has_ended = True
         return SearchEnded()
+
+
+def tests_for_a_shortlist(n_rows: int, n_variables: int) -> int:
+    """What the tests may spend when they only shortlist. A test's time goes with the rows."""
+    per_pair = min(100, max(10, 400_000 // n_rows))
+    return max(5000, per_pair * n_variables * (n_variables - 1) // 2)
 
 
 def _or_endless(cap: int | None) -> int:

@@ -6,7 +6,7 @@ to edges that are not there.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
@@ -15,28 +15,32 @@ import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 
-from bayeslab.data.binning import Bins
+from bayeslab.data.binning import Binning, Bins
 from bayeslab.data.dataset import Dataset
 from bayeslab.data.encoding import prepare
 from bayeslab.errors import whole_number
 from bayeslab.model.graph import Arc, Graph, Pair
 from bayeslab.options import (
     DEFAULT_ALPHA,
-    DEFAULT_BINS,
+    DEFAULT_DETAIL,
     DEFAULT_MAX_TESTS,
     DEFAULT_MAX_TESTS_PER_NODE,
     DEFAULT_METHOD,
     DEFAULT_MISSING,
+    DEFAULT_PROJECT_BINS,
     DEFAULT_RESAMPLES,
     DEFAULT_SCORE,
     DEFAULT_SEED,
+    Detail,
     Method,
     Missing,
     ScoreName,
 )
 from bayeslab.progress import OnProgress, Progress
+from bayeslab.structure.knowledge import checked_knowledge
 from bayeslab.structure.result import SearchResult
-from bayeslab.structure.search import learn_structure
+from bayeslab.structure.search import run_search
+from bayeslab.structure.settings import SearchSettings
 
 T = TypeVar("T")
 
@@ -58,10 +62,11 @@ def bootstrap(
     n_resamples: int = DEFAULT_RESAMPLES,
     seed: int = DEFAULT_SEED,
     n_jobs: int | None = None,
-    bins: Bins = DEFAULT_BINS,
+    bins: Bins | None = None,
     missing: Missing = DEFAULT_MISSING,
     method: Method = DEFAULT_METHOD,
-    refine: bool = False,
+    refine: bool = True,
+    detail: Detail = DEFAULT_DETAIL,
     alpha: float = DEFAULT_ALPHA,
     confirm: bool = False,
     score: ScoreName = DEFAULT_SCORE,
@@ -77,8 +82,9 @@ def bootstrap(
 
     Parameters
     ----------
-    table, targets, bins, missing, method, refine, alpha, confirm, score
-        As in ``learn_structure``.
+    table, targets, bins, missing, method, refine, detail, alpha, confirm, score
+        As in ``learn_structure``. The defaults are those of ``Project``, so that the confidence is
+        about the network that the app shows.
     required, forbidden, tiers, max_order, max_tests, max_tests_per_node
         Likewise.
     n_resamples
@@ -107,25 +113,33 @@ def bootstrap(
     >>> confidence.blanket["rain"]
     1.0
     """
+    if bins is None:
+        bins = table.encoding.binning if isinstance(table, Dataset) else DEFAULT_PROJECT_BINS
+    elif isinstance(bins, Mapping) and not isinstance(table, Dataset):
+        bins = Binning(DEFAULT_PROJECT_BINS, columns=bins)
     data = prepare(table, bins, missing, targets)
-    seed = whole_number("seed", seed, least=0)
-    search = partial(
-        learn_structure,
-        targets=targets,
+    settings = SearchSettings(
         method=method,
         alpha=alpha,
         seed=seed,
         confirm=confirm,
         refine=refine,
+        detail=detail,
         score=score,
-        required=required,
-        forbidden=forbidden,
-        tiers=tiers,
         max_order=max_order,
         max_tests=max_tests,
         max_tests_per_node=max_tests_per_node,
+        direction_resamples=0,
     )
-    draws = np.random.SeedSequence(seed).spawn(whole_number("n_resamples", n_resamples, least=1))
+    search = partial(
+        run_search,
+        targets=data.require(targets, "target"),
+        settings=settings,
+        knowledge=checked_knowledge(data.variables, data.require, required, forbidden, tiers),
+    )
+    draws = np.random.SeedSequence(settings.seed).spawn(
+        whole_number("n_resamples", n_resamples, least=1)
+    )
     work = (delayed(_search_again)(search, data, draw) for draw in draws)
     edges: Counter[Pair] = Counter()
     arcs: Counter[Arc] = Counter()

@@ -22,7 +22,7 @@ class EdgeHistory:
 
     ``test`` decided it: the one that removed the edge, or else the one that came nearest to that.
     ``direction`` is the event that gave or withheld its direction, and ``rewired`` the last step of
-    a score search that drew, turned or dropped it.
+    a score search that drew, turned or dropped it. ``added`` is the step of the detail that drew it.
     """
 
     a: str
@@ -34,6 +34,7 @@ class EdgeHistory:
     test: ev.Tested | None
     direction: ev.Oriented | ev.Clashed | None
     rewired: ev.Rewired | None
+    added: ev.Added | None = None
 
 
 def edge_history(search: SearchResult, a: str, b: str) -> EdgeHistory:
@@ -43,7 +44,7 @@ def edge_history(search: SearchResult, a: str, b: str) -> EdgeHistory:
     if a == b:
         raise BayesLabError(f"Both ends are {a!r}. Name two different variables.")
     tests = []
-    removal = direction = rewired = None
+    removal = direction = rewired = addition = None
     for event in search.trace:
         match event:
             case ev.Tested(x, y) if x in edge and y in edge:
@@ -54,6 +55,8 @@ def edge_history(search: SearchResult, a: str, b: str) -> EdgeHistory:
                 direction = event
             case ev.Rewired(_, added, dropped) if {(a, b), (b, a)} & {*added, *dropped}:
                 rewired = event
+            case ev.Added(x, y) if x in edge and y in edge:
+                addition = event
 
     outcome: Outcome = "kept" if tests else "unexamined"
     test = min(tests, key=lambda test: (not test.testable, test.strength), default=None)
@@ -68,7 +71,7 @@ def edge_history(search: SearchResult, a: str, b: str) -> EdgeHistory:
         outcome = "forbidden" if removal.cause == "knowledge" else "not admitted"
     arc = next((arc for arc in ((a, b), (b, a)) if arc in search.graph.arcs), None)
     joined = edge in search.graph.skeleton
-    return EdgeHistory(a, b, outcome, joined, arc, tuple(tests), test, direction, rewired)
+    return EdgeHistory(a, b, outcome, joined, arc, tuple(tests), test, direction, rewired, addition)
 
 
 def contingency(table: pd.DataFrame | Dataset, test: ev.Tested) -> pd.DataFrame:

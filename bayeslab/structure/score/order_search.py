@@ -10,6 +10,7 @@ Variables are known by their positions in the data, and sets of them are bit mas
 import heapq
 import random
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from bayeslab.model.graph import Arc, Pair, pair
@@ -59,8 +60,19 @@ class OrderSearch:
         yield from self._climb_and_widen()
         if not shake:
             return
+        yield from self._shake_and_climb(min(_MAX_SHAKES, _SHAKES_PER_VARIABLE * len(self._order)))
+        yield from self._climb_and_widen()
+
+    def best_within_shortlists(self, n_shakes: int, most_effort: float) -> set[Arc]:
+        """A quick search, which considers no other parents than those first shortlisted."""
+        for _ in chain(self._climb(self._order), self._shake_and_climb(n_shakes)):
+            if self._score.effort > most_effort:
+                break
+        return self._current(None).arcs
+
+    def _shake_and_climb(self, n_shakes: int) -> Iterator[Improvement | None]:
         best = self._total()
-        for _ in range(min(_MAX_SHAKES, _SHAKES_PER_VARIABLE * len(self._order))):
+        for _ in range(n_shakes):
             before = self._order.copy()
             for _ in self._climb(self._shake()):
                 pass  # only where the climb ends is of interest
@@ -69,7 +81,6 @@ class OrderSearch:
                 self._order = before
             yield self._current(None) if total > best + _GAIN else None
             best = max(best, total)
-        yield from self._climb_and_widen()
 
     def _climb_and_widen(self) -> Iterator[Improvement]:
         """Climb; then shortlist any parent that would help in the graph reached, and climb again."""

@@ -1,5 +1,6 @@
 """The score search as a chapter of a trace: on its own, or to refine what the tests found."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -7,12 +8,12 @@ import numpy as np
 
 from bayeslab.data.dataset import Dataset
 from bayeslab.model.graph import Graph, pair, parents_first
+from bayeslab.parameters.imputation import impute
 from bayeslab.progress import OnProgress, Progress
 from bayeslab.structure.events import Halted, Loosened, Names, Narrowed, Rewired
 from bayeslab.structure.knowledge import Knowledge
 from bayeslab.structure.orientation import complete, equivalence_class
-from bayeslab.structure.score.imputation import impute
-from bayeslab.structure.score.order_search import Improvement, OrderSearch
+from bayeslab.structure.score.order_search import OrderSearch
 from bayeslab.structure.score.rules import ScoreRule
 from bayeslab.structure.score.scores import Score
 from bayeslab.structure.trace import Log
@@ -21,9 +22,17 @@ from bayeslab.structure.trace import Log
 _ROWS_TO_EXPLORE = 20_000
 
 
+def effort_for(n_variables: int) -> float:
+    """Enough to finish on a sparse network. On a dense table, more would only polish."""
+    return max(3e6, 3e4 * n_variables**1.5)
+
+
 @dataclass
 class Rescorer:
-    """Rewires graphs by score, and tells ``events`` of each gain."""
+    """Rewires graphs by score, and tells ``events`` of each gain.
+
+    Once its ``effort_left`` is spent, it settles for the best graph so far.
+    """
 
     data: Dataset
     rule: ScoreRule
@@ -31,6 +40,7 @@ class Rescorer:
     seed: int
     events: Log
     on_progress: OnProgress | None = None
+    effort_left: float = math.inf
     stopped: bool = False
 
     def refine(self, graph: Graph, nodes: Iterable[str], targets: Names) -> Graph:
@@ -85,10 +95,14 @@ class Rescorer:
         search = OrderSearch(score, self.knowledge, order, self.seed, likely)
         for step in search.improvements(shake):
             if step and (step.arcs != graph.arcs or graph.undirected):
-                events.append(_difference(graph, step))
-                graph = Graph(graph.nodes, frozenset(step.arcs))
+                better = Graph(graph.nodes, frozenset(step.arcs))
+                events.append(difference(graph, better, step.score, step.moved))
+                graph = better
             if self._should_stop(Progress("Scoring graphs", score.n_computed)):
                 break
+            if score.effort > self.effort_left:
+                break
+        self.effort_left -= score.effort
         return graph
 
     def _should_stop(self, progress: Progress) -> bool:
@@ -98,10 +112,8 @@ class Rescorer:
         return self.stopped
 
 
-def _difference(graph: Graph, step: Improvement) -> Rewired:
-    joined = {pair(*arc) for arc in step.arcs}
+def difference(graph: Graph, better: Graph, score: float, moved: str | None = None) -> Rewired:
+    joined = better.skeleton
     old = {*graph.arcs, *((min(edge), max(edge)) for edge in graph.undirected)}
     dropped = (arc for arc in old if pair(*arc) not in joined)
-    return Rewired(
-        step.moved, tuple(sorted(step.arcs - graph.arcs)), tuple(sorted(dropped)), step.score
-    )
+    return Rewired(moved, tuple(sorted(better.arcs - graph.arcs)), tuple(sorted(dropped)), score)

@@ -14,6 +14,7 @@ from bayeslab.structure.score.rules import ScoreRule
 
 _MAX_CELLS = 20_000
 _MAX_PARENTS = 10
+_EFFORT_OF_A_TABLE = 100
 _TIE = 1e-6  # equivalent graphs score the same but for rounding
 
 Choice = tuple[float, int]  # a score, and the parents that reach it
@@ -32,6 +33,7 @@ class Score:
     def __init__(self, data: Dataset, rule: ScoreRule) -> None:
         self.names = list(data.variables)
         self.n_computed = 0
+        self.effort = 0  # in cells counted, with a fixed number added for each table
         self._data = data
         self._rule = rule
         self._crosstabs = data.counter()
@@ -64,6 +66,7 @@ class Score:
 
     def _scores(self, tables: np.ndarray, sizes: list[int], n_parents: int) -> list[float]:
         self.n_computed += len(sizes)
+        self.effort += tables.size + _EFFORT_OF_A_TABLE * len(sizes)
         report(Progress("Scoring graphs", self.n_computed))
         return self._rule.scores(
             tables, np.array(sizes, np.int64), n_parents, len(self.names)

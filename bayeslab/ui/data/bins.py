@@ -7,14 +7,20 @@ from typing import Any
 
 import streamlit as st
 
-from bayeslab.data.binning import MAX_STATES, binned
+from bayeslab.data.binning import binned
+from bayeslab.data.cuts import MAX_STATES
 from bayeslab.data.values import holds_numbers
 from bayeslab.errors import BayesLabError
 from bayeslab.model.variable import state_name
 from bayeslab.ui.widgets import labelled, tied
 from bayeslab.ui.workspace import Workspace
 
-_METHODS = {"quantile": "Equal rows", "width": "Equal width", "mdl": "By the targets (MDL)"}
+_METHODS = {
+    "auto": "Where the targets change",
+    "quantile": "Equal rows",
+    "width": "Equal width",
+    "mdl": "MDL",
+}
 
 
 def editor(workspace: Workspace) -> None:
@@ -52,7 +58,7 @@ def _general_rule(workspace: Workspace) -> None:
     binning = workspace.project.binning
     with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
         st.segmented_control(
-            "Cut numbers into bins of",
+            "Cut numbers",
             **labelled(_METHODS),
             required=True,
             **tied("bin method", binning.method, lambda method: _change(workspace, method=method)),
@@ -61,7 +67,8 @@ def _general_rule(workspace: Workspace) -> None:
             "Bins",
             2,
             max(10, binning.count),
-            disabled=binning.method == "mdl" and bool(workspace.project.targets),
+            disabled=binning.method == "auto"
+            or (binning.method == "mdl" and bool(workspace.project.targets)),
             **tied("bin count", binning.count, lambda count: _change(workspace, count=count)),
         )
 

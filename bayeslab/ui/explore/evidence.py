@@ -82,11 +82,12 @@ def tell_of_waiting_findings(question: Question) -> None:
 
 def _entry_forms(question: Question) -> None:
     value, likelihood, row = st.tabs(["A value", "A likelihood", "A row of the table"])
-    nodes = question.network.nodes
+    variables = {name: node.variable for name, node in question.network.nodes.items()}
+    variables |= {name: question.project.data.variables[name] for name in question.outside}
     with value:
-        _value(question, nodes[st.selectbox("Variable", list(nodes))].variable)
+        _value(question, variables[st.selectbox("Variable", list(variables))])
     with likelihood:
-        _likelihood(question, nodes[st.selectbox("Uncertain variable", list(nodes))].variable)
+        _likelihood(question, variables[st.selectbox("Uncertain variable", list(variables))])
     with row:
         _row(question)
 

@@ -1,5 +1,6 @@
 """The network with its belief bars."""
 
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -7,13 +8,21 @@ import streamlit as st
 
 import bayeslab as bl
 from bayeslab.analysis.information import can_tell_about, within_reach
+from bayeslab.errors import counted
 from bayeslab.inference.scenario import Scenario
 from bayeslab.ui import component
 from bayeslab.ui.explore.question import Question
+from bayeslab.ui.widgets import bound, labelled
 from bayeslab.views.graphs.beliefs import belief_graph, beliefs_in
 from bayeslab.views.graphs.payload import Payload
+from bayeslab.views.graphs.thinning import main_variables
 
 _READABLE = 60  # past this many variables, the graph starts on a neighbourhood
+_DRAWN = {
+    "main": "The columns that tell most, with their strong arcs",
+    "columns": "Every column, with the strong arcs",
+    "arcs": "Every column and every arc",
+}
 HIGHLIGHTS = {
     "nothing": "Nothing",
     "reach": "What the evidence can reach",
@@ -24,7 +33,28 @@ HIGHLIGHTS = {
 
 def is_narrowed(question: Question) -> bool:
     narrow = question.page.narrow
-    return len(question.network.nodes) > _READABLE if narrow is None else narrow
+    return len(_candidates(question)) > _READABLE if narrow is None else narrow
+
+
+def hidden_part(question: Question) -> None:
+    """Says how much the picture leaves out, and offers the rest."""
+    network = question.network
+    if not _is_searched(question):
+        return
+    graph = _picture(question)["graph"]
+    arcs = [arc for arc in graph["edges"] if question.page.drawn == "arcs" or not arc["weak"]]
+    n_columns = len(network.nodes) - len(graph["nodes"])
+    n_arcs = len(network.arcs) - len(arcs)
+    if question.page.drawn == "main" and not (n_columns or n_arcs):
+        return
+    label = f"{counted(n_arcs, 'arc')} hidden" if n_arcs else "All drawn"
+    with st.popover(label, icon=":material/visibility:", key="drawn"):
+        st.radio("Draw", **labelled(_DRAWN), **bound(question.workspace, "pages.explore.drawn"))
+        st.caption(
+            f"Hidden now: {counted(n_columns, 'column')} and {counted(n_arcs, 'arc')}. They all count in "
+            "the answers. Click a name to see its weak arcs, and use Enter for evidence on any column.",
+            width=340,
+        )
 
 
 @st.fragment
@@ -33,13 +63,7 @@ def show(question: Question) -> None:
     if st.session_state.pop("bars painted", False):
         st.rerun()
     network = question.network
-    shown = _shown(question)
-    picture = component.picture(
-        question.workspace,
-        "beliefs",
-        (network, shown),
-        lambda: {"graph": belief_graph(network, shown)},
-    )
+    picture = _picture(question)
     clicks = component.Requests(picture)
 
     def take_click(name: str, state: str | None) -> None:
@@ -61,6 +85,30 @@ def show(question: Question) -> None:
         selection=take_selection,
         painted=catch_up,
     )
+
+
+def _picture(question: Question) -> Payload:
+    inputs = question.network, _shown(question), _is_searched(question)
+    return component.picture(
+        question.workspace, "beliefs", inputs, lambda: {"graph": belief_graph(*inputs)}
+    )
+
+
+def _is_searched(question: Question) -> bool:
+    """A network that someone drew is shown whole."""
+    return question.network.misfit is not None
+
+
+def _candidates(question: Question) -> frozenset[str]:
+    """The main variables, with any that has evidence or is selected; or all, if that is asked for."""
+    network = question.network
+    if _is_searched(question) and question.page.drawn == "main":
+        with suppress(bl.TooLargeError):
+            main = question.project.results.remember(
+                "main", network, partial(main_variables, network)
+            )
+            return main | {*question.scenario.labels(), question.selected}
+    return frozenset(network.nodes)
 
 
 def _moment(question: Question, names: list[str]) -> Payload:
@@ -87,13 +135,14 @@ def _moment(question: Question, names: list[str]) -> Payload:
         "dimmed": [name not in lit for name in names],
         "selected": names.index(question.selected) if marks_selection else -1,
         "method": method,
+        "everyArc": question.page.drawn == "arcs",
     }
 
 
 def _shown(question: Question) -> frozenset[str]:
     network = question.network
     if not is_narrowed(question):
-        return frozenset(network.nodes)
+        return _candidates(question)
     return frozenset({question.selected, *network.graph.blanket([question.selected])})
 
 

@@ -19,12 +19,11 @@ _NETWORKS = {
     BUILT: "Built by hand",
 }
 _ESTIMATORS = {
-    "shrinkage": "Shrunk toward fewer parents",
+    "shrinkage": "Shrunk toward simpler tables",
     "bdeu": "BDeu",
     "laplace": "Laplace",
     "maximum_likelihood": "Maximum likelihood",
 }
-_MOST_NAMED = 100
 
 
 def explored(workspace: Workspace) -> bl.Network:
@@ -38,26 +37,18 @@ def explored(workspace: Workspace) -> bl.Network:
         ) from None
 
 
-def left_out(question: Question) -> None:
-    data = question.data
-    if data is None:
-        return
+def _left_out(question: Question) -> None:
+    """Of a wide table, or of an outline."""
     kept = question.project.choices["keep"]
-    outside = [name for name in question.network.left_out if name in data.variables]
-    if not (outside or kept):
-        return
-    with st.popover(f"{len(outside)} left out", icon=":material/add_circle:", key="left-out"):
-        st.caption(
-            "Once the whole blanket is known, these say nothing more about the targets. Until then they can."
-        )
+    if names := sorted({*question.outside, *kept}):
         st.multiselect(
-            "Bring in",
-            sorted({*outside, *kept}),
+            "Columns to bring in",
+            names,
+            help="The search left these out. Until the whole blanket is known, they can still matter.",
+            placeholder=f"{len(question.outside):,} left out",
             select_all=False,
             **bound(question.workspace, "keep"),
         )
-        more = ", …" if len(outside) > _MOST_NAMED else ""
-        st.text(", ".join(outside[:_MOST_NAMED]) + more)
 
 
 def settings(question: Question) -> None:
@@ -74,6 +65,7 @@ def settings(question: Question) -> None:
                 "Which network", **labelled(labels), **bound(workspace, "pages.explore.network")
             )
         if data := question.data:
+            _left_out(question)
             st.selectbox("Tables", **labelled(_ESTIMATORS), **bound(workspace, "estimator"))
             if data.has_blanks:
                 st.toggle(

@@ -6,6 +6,7 @@ from contextlib import suppress
 import streamlit as st
 
 import bayeslab as bl
+from bayeslab.analysis.checking import contradiction
 from bayeslab.analysis.information import undecided_directions
 from bayeslab.inference.exact.junction_tree import junction_tree
 from bayeslab.inference.queries import SAMPLERS
@@ -58,8 +59,10 @@ def _answers(question: Question) -> None:
         if network.is_learned:
             for rows in bl.unseen_rows(network, targets, **evidence)[:2]:
                 st.warning(plain(explanations.leaning(rows)))
-            if junction_tree(network).n_cells <= _MOST_CELLS_FOR_INTERVALS:
+            needs_draws = network.misfit is None
+            if not needs_draws or junction_tree(network).n_cells <= _MOST_CELLS_FOR_INTERVALS:
                 credible = bl.credible_intervals(network, targets, **evidence)
+        _contradictions(question)
     if len(comparison.table):
         st.vega_lite_chart(
             *charts.posterior_chart(comparison, credible),
@@ -71,9 +74,26 @@ def _answers(question: Question) -> None:
         if question.scenario.given and not question.scenario.likelihood:
             chance = bl.evidence_probability(network, **evidence)
     st.caption(
-        explanations.chart_caption(comparison, bool(credible), bool(question.scenario.do), chance)
+        explanations.chart_caption(
+            comparison, _doubt(network) if credible else "", bool(question.scenario.do), chance
+        )
     )
     _notes(question)
+
+
+def _doubt(network: bl.Network) -> str:
+    return "the counts behind the tables" if network.misfit is None else "the counts and the graph"
+
+
+def _contradictions(question: Question) -> None:
+    """The rows can speak only of what was plainly seen."""
+    data = question.data
+    scenario = question.scenario
+    if data is None or scenario.do or scenario.likelihood:
+        return
+    for target in question.targets:
+        if found := contradiction(question.network, data, target, scenario.given):
+            st.warning(plain(explanations.contradicted(found, question.network)))
 
 
 def _best_combination(question: Question) -> None:

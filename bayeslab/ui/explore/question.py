@@ -57,12 +57,20 @@ class Question:
         return self.project.data if self.page.network == LEARNED else None
 
     @property
+    def outside(self) -> list[str]:
+        """The usable columns that the network lacks."""
+        data = self.data
+        return [name for name in self.network.left_out if data and name in data.variables]
+
+    @property
     def sampling(self) -> dict[str, Any]:
         page = self.page
         return {"samplers": list(page.samplers), "n_samples": page.n_samples, "seed": page.seed}
 
     def set_finding(self, kind: str, name: str, value: object) -> None:
-        """Or clear it, if the value is None."""
+        """Or clear it, if the value is None. A column that was left out is brought in for it."""
+        if value is not None and name in self.outside:
+            self.project.keep = [*self.project.choices["keep"], name]
         self.page.set(self.page.scenario.changed(kind, name, value))
 
     def set_scenario(self, scenario: Scenario) -> None:

@@ -8,7 +8,7 @@ from bayeslab.model.graph import Arc
 from bayeslab.options import DEFAULT_MAX_TESTS
 from bayeslab.project.pages import LEARNED, ORIGIN
 from bayeslab.structure.methods import METHODS
-from bayeslab.ui.widgets import bound, chips, labelled, next_step, usable_columns
+from bayeslab.ui.widgets import assign, bound, chips, labelled, next_step, tied, usable_columns
 from bayeslab.ui.workspace import Workspace
 
 _ALPHAS = (0.0001, 0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2)
@@ -55,6 +55,15 @@ def settings(workspace: Workspace) -> None:
 def _search(workspace: Workspace) -> None:
     alpha_slider(workspace)
     st.toggle("Refine by score after the tests", **bound(workspace, "refine"))
+    st.toggle(
+        "Then add the detail that the rows demand",
+        help="Without it the network is a sparse outline, whose answers the rows often contradict.",
+        **tied(
+            "detail",
+            workspace.project.detail == "full",
+            lambda is_on: assign(workspace, "detail", "full" if is_on else "outline"),
+        ),
+    )
     st.toggle(
         "Search from the spouses too",
         help="Slower, but confirms the edges at the rim of the blanket.",

@@ -14,6 +14,7 @@ from bayeslab.ui.text import plain
 from bayeslab.ui.workspace import Workspace
 from bayeslab.views.graphs.layout import is_quick_to_route
 from bayeslab.views.graphs.replay import confidence_view, replay_view
+from bayeslab.views.graphs.thinning import drawn_graph
 from bayeslab.views.text import edges
 
 _MAX_ROWS_OF_COUNTS = 5000
@@ -40,8 +41,9 @@ def downloads(search: bl.SearchResult) -> None:
         "replay.html": ("The replay, as a page that plays offline", bl.replay_html)
     }
     with st.popover("Save", icon=":material/download:"):
-        n_edges = len(search.graph.skeleton)
-        is_drawable = is_quick_to_route(len(search.graph.nodes), n_edges)
+        graph = drawn_graph(search)
+        n_edges = len(graph.skeleton)
+        is_drawable = is_quick_to_route(len(graph.nodes), n_edges)
         if is_drawable:
             files["graph.svg"] = "The graph, as SVG", partial(bl.graph_picture, format="svg")
             files["graph.png"] = "The graph, as PNG", partial(bl.graph_picture, format="png")
@@ -51,7 +53,8 @@ def downloads(search: bl.SearchResult) -> None:
             )
         if not is_drawable:
             st.caption(
-                f"With {n_edges:,} edges, the graph is too large for a picture. Give the search targets, or let it run to the end.",
+                f"With {n_edges:,} edges, the graph is too large for a picture. Give the "
+                "search targets, or let it run to the end.",
                 width=300,
             )
 

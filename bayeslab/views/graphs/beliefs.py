@@ -2,11 +2,14 @@
 
 from collections.abc import Collection, Mapping
 
+from bayeslab.analysis.strengths import arc_strengths
 from bayeslab.errors import TooLargeError
 from bayeslab.inference.queries import estimates, marginals
 from bayeslab.inference.scenario import Scenario
+from bayeslab.model.graph import Arc
 from bayeslab.model.network import Network
 from bayeslab.model.variable import Variable
+from bayeslab.structure.detail.strength import strong_arcs
 from bayeslab.views.graphs.layout import Point, arrange, text_width
 from bayeslab.views.graphs.payload import Payload, pyvis_graph
 
@@ -19,8 +22,11 @@ _ROW_HEIGHT = 17
 _SAMPLES = 20_000
 
 
-def belief_graph(network: Network, shown: Collection[str]) -> Payload:
-    """The part of the picture that evidence does not change, for some of the variables."""
+def belief_graph(network: Network, shown: Collection[str], thinned: bool = False) -> Payload:
+    """The part of the picture that evidence does not change, for some of the variables.
+
+    If it is ``thinned``, the weak arcs take no part in the layout, and wait to be asked for.
+    """
     part = network.graph.subgraph(shown)
     nodes = {}
     for name in part.nodes:
@@ -32,9 +38,29 @@ def belief_graph(network: Network, shown: Collection[str]) -> Payload:
             "more": hidden,
         }
     sizes = {name: _box_size(network.nodes[name].variable) for name in nodes}
+    strengths = _strengths(network, part.arcs)
+    strong = strong_arcs(strengths, network.targets) if thinned and strengths else part.arcs
+    greatest = max(strengths.values(), default=0.0) or 1.0
     chosen = network.chosen_arcs
-    edges = {arc: {"chosen": arc in chosen} for arc in sorted(part.arcs)}
-    return pyvis_graph(sizes, arrange(sizes, edges, _ROOM), nodes, edges)
+    edges = {
+        arc: {
+            "chosen": arc in chosen,
+            "weak": arc not in strong,
+            "strength": round((strengths[arc] / greatest) ** 0.5, 2) if strengths else 0.25,
+        }
+        for arc in sorted(part.arcs)
+    }
+    return pyvis_graph(sizes, arrange(sizes, strong, _ROOM), nodes, edges)
+
+
+def _strengths(network: Network, arcs: Collection[Arc]) -> dict[Arc, float]:
+    """None at all, if the network is too large to tell."""
+    try:
+        table = arc_strengths(network)
+    except TooLargeError:
+        return {}
+    everything = zip(table["parent"], table["child"], table["strength"], strict=True)
+    return {(parent, child): bits for parent, child, bits in everything if (parent, child) in arcs}
 
 
 def beliefs_in(network: Network, scenario: Scenario) -> tuple[Beliefs, str]:

@@ -11,6 +11,7 @@ from bayeslab.structure.methods import METHODS
 from bayeslab.structure.result import SearchResult
 from bayeslab.views.graphs.layout import GRAPHVIZ
 from bayeslab.views.graphs.replay import replay_view
+from bayeslab.views.graphs.thinning import drawn_graph
 from bayeslab.views.palette import GRAPH
 from bayeslab.views.web import assets
 
@@ -45,9 +46,9 @@ def replay_html(search: SearchResult) -> str:
 
 
 def graph_picture(search: SearchResult, format: Literal["svg", "png"] = "svg") -> bytes:
-    """The final graph, in layers. Edges without an arrow are open; dotted ones unconfirmed."""
+    """The graph that the replay ends on, in layers. Edges without an arrow are open; dotted ones unconfirmed."""
     dots_per_inch = choose("picture format", format, {"svg": 72, "png": 144})
-    graph = search.graph
+    graph = drawn_graph(search)
     if (n_edges := len(graph.skeleton)) > _MOST_EDGES:
         raise TooLargeError(
             f"A picture can hold {_MOST_EDGES:,} edges, and this graph has {n_edges:,}. Give the "

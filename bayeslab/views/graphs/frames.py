@@ -11,12 +11,19 @@ from itertools import zip_longest
 from typing import Any
 
 from bayeslab.errors import counted
-from bayeslab.model.graph import Arc
+from bayeslab.model.graph import Arc, pair
 from bayeslab.structure import events as ev
 from bayeslab.structure.events import Event, Verdict
 from bayeslab.structure.result import SearchResult
 from bayeslab.views.graphs.payload import Payload
-from bayeslab.views.text.events import Sentence, narrate, narrate_ending, narrate_test
+from bayeslab.views.graphs.thinning import drawn_graph
+from bayeslab.views.text.events import (
+    Sentence,
+    narrate,
+    narrate_detail,
+    narrate_ending,
+    narrate_test,
+)
 
 MAX_FRAMES = 60_000  # past this, the tests that change nothing are counted but not shown
 _TITLES = {
@@ -24,6 +31,7 @@ _TITLES = {
     "orientation": "Directions",
     "refinement": "Refinement",
     "score": "Score search",
+    "detail": "Detail",
 }
 
 
@@ -54,7 +62,7 @@ def frames(search: SearchResult, drawn: Sequence[str], every_test: bool = True) 
     events = search.trace.events
     for event, following in zip_longest(events, events[1:]):
         builder.add_event(event, following)
-    builder.add_frame(Kind.END, narrate_ending(search))
+    builder.add_frame(Kind.END, narrate_ending(search, len(builder.undrawn)))
     return builder.payload()
 
 
@@ -78,6 +86,8 @@ class _FrameBuilder:
         self._rewards: list[float] = []
         self._chapters: list[Payload] = []
         self._waiting_sentence: Sentence | None = None
+        self._is_in_detail = False
+        self.undrawn = search.graph.skeleton - drawn_graph(search).skeleton
 
     def add_event(self, event: Event, following: Event | None) -> None:
         """An event that is only half a step waits, and lends its sentence to the other half."""
@@ -106,10 +116,14 @@ class _FrameBuilder:
             case ev.Rewired(_, added, dropped):
                 self._set_edges(dropped, Edge.ABSENT)
                 self._set_edges(added, Edge.FORWARD)
-                self.add_frame(Kind.DIRECTION, narrate(event))
+                self._add_rewiring(event)
+            case ev.Added(parent, child):
+                self._set_edges([(parent, child)], Edge.FORWARD)
+                if pair(parent, child) not in self.undrawn:
+                    self.add_frame(Kind.DIRECTION, narrate(event))
             case ev.Loosened(arcs):
                 self._set_edges(arcs, Edge.OPEN)
-                self.add_frame(Kind.DIRECTION, narrate(event))
+                self._add_rewiring(event)
             case ev.Collider() | ev.Halted() | ev.Admitted():
                 sentence = narrate(event)
                 if self._is_drawn(sentence.x):
@@ -173,7 +187,13 @@ class _FrameBuilder:
         else:
             self.add_frame(Kind.REMOVAL, narrate(removal))
 
+    def _add_rewiring(self, event: ev.Rewired | ev.Loosened) -> None:
+        self.add_frame(
+            Kind.DIRECTION, narrate_detail(event) if self._is_in_detail else narrate(event)
+        )
+
     def _add_chapter(self, chapter: ev.Chapter, following: Event | None) -> None:
+        self._is_in_detail = chapter.kind == "detail"
         if not self._is_drawn(chapter.node):
             return
         self._chapters.append(
@@ -199,7 +219,8 @@ class _FrameBuilder:
                 self._standing.discard(_ordered(a, b))
             else:
                 self._standing.add(_ordered(a, b))
-            if self._is_drawn(a, b):
+            is_too_weak = self._is_in_detail and pair(a, b) in self.undrawn
+            if self._is_drawn(a, b) and not is_too_weak:
                 i, j = self._ids[a], self._ids[b]
                 turned = Edge.BACKWARD if state is Edge.FORWARD and i > j else state
                 self._changes += (min(i, j), max(i, j), int(turned))

@@ -14,6 +14,7 @@ from bayeslab.views.graphs.frames import frames
 from bayeslab.views.graphs.grid import nearest_places
 from bayeslab.views.graphs.layout import Layout, Point, arrange
 from bayeslab.views.graphs.payload import Payload, pill_size, pyvis_graph
+from bayeslab.views.graphs.thinning import drawn_graph
 
 _ROOM = (960.0, 470.0)
 MAX_AT_RIM = 120
@@ -58,10 +59,11 @@ def search_graph(
     inner = arrange(sizes, edges, (room[0] - 2 * margin[0], room[1] - 2 * margin[1]))
     centres = inner.centres | _rim_centres(search, inner, rim_sizes, margin)
 
+    staying = drawn_graph(search).nodes
     nodes = {
         name: {
             "target": name in search.targets,
-            "stays": name in search.graph.nodes,
+            "stays": name in staying,
             "dot": name in rim and not is_named,
         }
         for name in centres
@@ -72,7 +74,9 @@ def search_graph(
 
 def _middle_graphs(search: SearchResult) -> list[Graph]:
     """The final graph, and before it the one that the tests found if that was then refined."""
-    graphs = [search.graph]
+    graphs = [drawn_graph(search)]
+    if search.detailed:
+        graphs.append(search.outline)
     for position, event in enumerate(search.trace):
         if isinstance(event, Chapter) and event.kind == "refinement":
             graphs.append(search.trace.replay(position))

@@ -4,12 +4,14 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 
 from bayeslab.analysis.certainty import UnseenRows
+from bayeslab.analysis.checking import Contradiction
 from bayeslab.analysis.comparison import Comparison
 from bayeslab.analysis.weights import FindingWeight
 from bayeslab.errors import counted, listing
 from bayeslab.inference.estimates import Estimate
 from bayeslab.inference.queries import JointState
 from bayeslab.model.graph import Arc
+from bayeslab.model.network import Network
 
 _PATTERNS = {
     "counted twice": (
@@ -48,7 +50,7 @@ def why_they_differ(weights: Sequence[FindingWeight]) -> Iterator[str]:
         )
 
 
-def chart_caption(comparison: Comparison, credible: bool, acted: bool, chance: float | None) -> str:
+def chart_caption(comparison: Comparison, doubt: str, acted: bool, chance: float | None) -> str:
     """What the comparison chart cannot say itself. ``chance`` is that of the evidence."""
     parts = []
     if comparison.matching_rows:
@@ -56,7 +58,7 @@ def chart_caption(comparison: Comparison, credible: bool, acted: bool, chance: f
         parts.append(f"{counted(rows, 'matching row')} in the table.")
     if chance is not None:
         parts.append(f"The network gives this evidence a probability of {chance:.2g}.")
-    exact = "; on Exact, from the counts behind the tables" if credible else ""
+    exact = f"; on Exact, from doubt about {doubt}" if doubt else ""
     parts.append(f"Whiskers are 95% intervals: on a sampler, from its chance draws{exact}.")
     if acted:
         parts.append("Naive Bayes and the table can only see, not do.")
@@ -85,6 +87,20 @@ def leaning(rows: UnseenRows) -> str:
         f"This answer leans on rows never seen. The table of {rows.variable!r} has no case of "
         f"{_states(rows.likeliest)}; such rows have {rows.share:.0%} of the weight here, and are a guess."
     )
+
+
+def contradicted(found: Contradiction, network: Network) -> str:
+    text = (
+        f"The rows contradict this answer: {found.target} = {found.state} in {found.observed:.0%} of "
+        f"the {found.rows:,} that match, not {found.answer:.0%}."
+    )
+    if len(found.lacking) == 2:
+        return f"{text} The network lacks how {listing(found.lacking)} bear on it together."
+    if not found.lacking:
+        return text
+    if found.lacking[0] in network.graph.neighbours(found.target):
+        return f"{text} The network lacks part of its dependence on {found.lacking[0]!r}."
+    return f"{text} The network lacks an arc between it and {found.lacking[0]!r}."
 
 
 def causal_caveat(undecided: Sequence[Arc]) -> str:

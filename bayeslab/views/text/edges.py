@@ -26,6 +26,8 @@ def edge_reasons(search: SearchResult, history: EdgeHistory) -> Iterator[str]:
     outside = [name for name in (history.a, history.b) if name not in search.graph.nodes]
     if outside and (history.outcome == "kept" or history.rewired):
         yield f"It is not drawn, because {outside[0]!r} ended outside the targets' blanket."
+    elif history.added:
+        yield f"The detail drew it. {narrate(history.added)}"
     elif history.rewired and search.method != "score":
         yield _what_the_score_did(history)
     if history.joined:
@@ -109,6 +111,8 @@ def _what_the_score_did(history: EdgeHistory) -> str:
 def _direction(search: SearchResult, history: EdgeHistory) -> str:
     step = history.direction
     if not history.arc:
+        if search.detailed:
+            return "Its direction stays open: searches on resampled rows do not agree on it."
         if isinstance(step, Clashed) and not history.rewired:
             return str(narrate(step))
         if not search.complete:

@@ -33,6 +33,7 @@ _CHAPTERS = {
     "orientation": "Now give the edges their directions.",
     "score": "Start without edges, and look for the graph that describes the data best.",
     "refinement": "Tests judge one edge at a time. Now refine the graph as a whole, by its score.",
+    "detail": "That is the outline. Now look at every column again, and add the detail that the rows demand.",
 }
 _TESTS_GIVEN_NOTHING = {
     Verdict.INDEPENDENT: "{y} says nothing about {x} ({figure})",
@@ -54,6 +55,7 @@ _HALTS = {
     "rows": "There are too few rows to test {x} given {figure}, so its remaining edges stay.",
     "max_order": "The cap forbids testing {x} given {figure}, so its remaining edges stay.",
     "hub": "{x} has too many candidates to test given {figure}, so its remaining edges stay.",
+    "shortlist": "The tests only shortlist, so they stop short of testing {x} given {figure}.",
     "max_tests": "The cap on tests is reached. The edges not yet removed stay.",
     "stopped": "The search was stopped here. The edges not yet removed stay.",
 }
@@ -107,9 +109,23 @@ def narrate(event: Event) -> Sentence:
             return Sentence(text, x, y)
         case ev.Rewired():
             return _narrate_rewiring(event)
+        case ev.Added(parent, child, gain):
+            text = (
+                "What the table of {y} gets wrong goes with {x}, so an arc joins them ({figure})."
+            )
+            return Sentence(text, parent, child, figure=f"evidence of {gain:,.1f} nats")
         case ev.Loosened(arcs):
             text = "Turning {figure} would not change the score, so the direction stays open."
             return Sentence(text, figure=counted(len(arcs), "arc"))
+
+
+def narrate_detail(event: ev.Rewired | ev.Loosened) -> Sentence:
+    """In the last chapter, these two events have other reasons."""
+    if isinstance(event, ev.Loosened):
+        text = "Resampled rows do not agree on the direction of {figure}, so it stays open."
+        return Sentence(text, figure=counted(len(event.arcs), "arc"))
+    change = f"{counted(len(event.added), 'arc')} drawn or turned, {len(event.dropped)} dropped"
+    return Sentence("A score search joins the other columns on: {figure}.", figure=change)
 
 
 def narrate_test(test: ev.Tested, ending: str) -> Sentence:
@@ -121,9 +137,18 @@ def narrate_test(test: ev.Tested, ending: str) -> Sentence:
     return Sentence(templates[test.verdict] + ending, test.x, test.y, test.given, figure)
 
 
-def narrate_ending(search: SearchResult) -> Sentence:
+def narrate_ending(search: SearchResult, n_undrawn: int = 0) -> Sentence:
     """How a search ended, and what it found."""
-    caps = {halt.reason for halt in search.trace.of_type(ev.Halted)} - {"rows"}
+    sentence = _narrate_result(search)
+    if not n_undrawn:
+        return sentence
+    return sentence._replace(
+        template=f"{sentence.template} Not drawn: {counted(n_undrawn, 'more arc')}."
+    )
+
+
+def _narrate_result(search: SearchResult) -> Sentence:
+    caps = {halt.reason for halt in search.trace.of_type(ev.Halted)} - {"rows", "shortlist"}
     if (caps and not search.is_rescored) or "stopped" in caps:
         text = (
             "Cut short by {figure}. Some of these edges might still go, and others may be missing."

@@ -77,6 +77,7 @@ class Beliefs {
       this.stage.network.moveTo({ position: { x, y }, scale: 0.9 });
     }
     this.selected = data.selected;
+    this.everyArc = data.everyArc;
     this.method.textContent = data.method;
     this.layer.dataset.clicks = data.clicks;
     this.markEvidence();
@@ -112,10 +113,11 @@ class Beliefs {
   edges(ctx) {
     const { ink, removed } = this.stage.colours;
     const width = this.stage.scale < NAMES_ONLY_BELOW ? 0.7 : 1.3;
-    for (const { from, to, chosen } of this.stage.graph.edges) {
+    for (const { from, to, chosen, weak, strength } of this.stage.graph.edges) {
+      if (weak && !this.everyArc && from !== this.selected && to !== this.selected) continue;
       const cut = this.kinds?.[to] === "do";
-      const alpha = this.dimmed?.[from] || this.dimmed?.[to] ? 0.15 : 0.55;
-      this.stage.drawEdge(ctx, from, to, { colour: cut ? removed : ink, alpha, width, dash: chosen || cut ? [6, 4] : [], arrow: true });
+      const alpha = this.dimmed?.[from] || this.dimmed?.[to] ? 0.15 : weak ? 0.35 : 0.55;
+      this.stage.drawEdge(ctx, from, to, { colour: cut ? removed : ink, alpha, width: width * (0.6 + 1.8 * strength), dash: chosen || cut ? [7, 3] : [], arrow: !chosen || cut });
       if (cut) this.stage.drawTag(ctx, this.stage.middle(from, to), "cut", removed);
     }
   }

@@ -9,9 +9,9 @@ from scipy.special import gammaln
 
 import bayeslab as bl
 from bayeslab.model.graph import Graph
+from bayeslab.parameters.imputation import impute
 from bayeslab.structure.diagnostics.metrics import structural_hamming_distance
 from bayeslab.structure.orientation import complete, equivalence_class
-from bayeslab.structure.score.imputation import impute
 from bayeslab.structure.score.rules import SCORES
 from bayeslab.structure.score.scores import Score
 from tests.reference import yes_no

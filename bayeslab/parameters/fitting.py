@@ -1,15 +1,10 @@
-"""Fit a network's tables to data. Without EM, each uses the rows complete for its family.
-
-Every estimator adds some rows' worth of prior belief to each row of counts. They differ in how
-much, and in what that belief is.
-"""
+"""Fit a network's tables to data. Without EM, each uses the rows complete for its family."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy.special import xlogy
 
 from bayeslab.data.binning import Bins
 from bayeslab.data.dataset import Dataset
@@ -28,11 +23,9 @@ from bayeslab.options import (
     Estimator,
     Missing,
 )
+from bayeslab.parameters.estimators import ESTIMATORS, blend
 from bayeslab.progress import Progress, report
 
-Prior = tuple[Floats, float]  # a distribution for each row, and how many rows it is worth
-
-_SHRINKAGE_ROWS_PER_STATE = 2.5
 _EM_ROUNDS = 500
 
 
@@ -118,22 +111,27 @@ def fit_nodes(
     em: bool = False,
 ) -> list[Node]:
     prior_for = choose("estimator", estimator, ESTIMATORS)
-    if not (isinstance(strength, int | float | np.number) and 0 <= strength < np.inf):
-        raise BayesLabError(f"The prior's strength is {strength!r}. Give a number, 0 or more.")
+    strength = checked_strength(strength)
 
     def fitted(variable: Variable, its_parents: Sequence[str], counts: Floats) -> Node:
-        belief, rows = prior_for(counts, float(strength))
-        return Node(variable, tuple(its_parents), _blend(counts, belief, rows), counts, rows)
+        belief, rows = prior_for(counts, strength)
+        return Node(variable, tuple(its_parents), blend(counts, belief, rows), counts, rows)
 
     nodes: list[Node] = []
     for name, its_parents in parents.items():
         report(Progress("Fitting tables", len(nodes), len(parents)))
         counts = data.counts([*its_parents, name]).astype(np.float64)
         nodes.append(fitted(data.variables[name], its_parents, counts))
-    return _by_em(data, nodes, fitted) if em and data.has_blanks else nodes
+    return by_em(data, nodes, fitted) if em and data.has_blanks else nodes
 
 
-def _by_em(data: Dataset, nodes: list[Node], fitted: Callable[..., Node]) -> list[Node]:
+def checked_strength(strength: float) -> float:
+    if not (isinstance(strength, int | float | np.number) and 0 <= strength < np.inf):
+        raise BayesLabError(f"The prior's strength is {strength!r}. Give a number, 0 or more.")
+    return float(strength)
+
+
+def by_em(data: Dataset, nodes: list[Node], fitted: Callable[..., Node]) -> list[Node]:
     """Share each row's blanks out by their posterior, count, fit again, until the tables settle."""
     # EM never leaves a zero, so it starts from tables without one.
     nodes = [replace(n, table=0.99 * n.table + 0.01 / n.variable.size) for n in nodes]
@@ -150,52 +148,3 @@ def _by_em(data: Dataset, nodes: list[Node], fitted: Callable[..., Node]) -> lis
     if n_unsolved := np.isnan(log_evidence).sum():
         warn(f"EM left out {n_unsolved:,} rows, whose blanks are too many to sum over.")
     return nodes
-
-
-def _blend(counts: Floats, belief: Floats, rows: float) -> Floats:
-    """A row with neither counts nor a prior takes the belief as it is."""
-    totals = counts.sum(axis=-1, keepdims=True) + rows
-    if rows:
-        return (counts + rows * belief) / totals
-    fallback = np.broadcast_to(belief, counts.shape).copy()
-    return np.divide(counts, totals, out=fallback, where=totals > 0)
-
-
-def _uniform(counts: Floats) -> Floats:
-    return np.full(counts.shape[-1], 1 / counts.shape[-1])
-
-
-def _maximum_likelihood(counts: Floats, strength: float) -> Prior:
-    return _uniform(counts), 0.0
-
-
-def _laplace(counts: Floats, strength: float) -> Prior:
-    return _uniform(counts), strength * counts.shape[-1]
-
-
-def _bdeu(counts: Floats, strength: float) -> Prior:
-    return _uniform(counts), strength * counts.shape[-1] / counts.size
-
-
-def _shrinkage(counts: Floats, strength: float) -> Prior:
-    """Lean on the estimate without the least telling parent, which leans on the next, and so on."""
-    axes = [axis for axis in range(counts.ndim - 1) if counts.shape[axis] > 1]
-    if not axes:
-        return _laplace(counts, strength / 2)
-    fewer = max((counts.sum(axis, keepdims=True) for axis in axes), key=log_likelihood)
-    belief = _blend(fewer, *_shrinkage(fewer, strength))
-    return belief, strength * _SHRINKAGE_ROWS_PER_STATE * counts.shape[-1]
-
-
-def log_likelihood(counts: Floats) -> float:
-    """Of the counted rows, under the table that suits them best."""
-    totals = counts.sum(axis=-1)
-    return float(xlogy(counts, counts).sum() - xlogy(totals, totals).sum())
-
-
-ESTIMATORS: dict[str, Callable[[Floats, float], Prior]] = {
-    "shrinkage": _shrinkage,
-    "bdeu": _bdeu,
-    "laplace": _laplace,
-    "maximum_likelihood": _maximum_likelihood,
-}

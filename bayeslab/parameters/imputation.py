@@ -18,21 +18,28 @@ def impute(data: Dataset, graph: Graph, seed: int) -> Dataset:
     With no arcs, each comes from its own column's frequencies, which can invent no dependence.
     """
     random = np.random.default_rng(seed)
-    blanks = {name: np.flatnonzero(data.column(name) == BLANK) for name in data.variables}
-    blanks = {name: rows for name, rows in blanks.items() if len(rows)}
-
     filled = data.with_codes(data.codes.copy())
-    for name, rows in blanks.items():
+    for name, rows in _blank_rows(data).items():
         log_frequencies = np.log(data.counts([name]) + 0.5)
         filled.column(name)[rows] = _draw(np.tile(log_frequencies, (len(rows), 1)), random)
-    if not graph.arcs:
-        return filled
+    return draw_again(data, filled, _log_tables(data, graph), random) if graph.arcs else filled
 
-    log_tables = _log_tables(data, graph)
+
+def draw_again(
+    data: Dataset, filled: Dataset, log_tables: dict[Family, Floats], random: np.random.Generator
+) -> Dataset:
+    """Draw the blanks of ``data`` from these tables, starting where ``filled`` has them."""
+    filled = data.with_codes(filled.codes.copy())
+    blanks = _blank_rows(data)
     for _ in range(_SWEEPS):  # of Gibbs sampling
         for name, rows in blanks.items():
             filled.column(name)[rows] = _draw(_log_beliefs(filled, log_tables, name, rows), random)
     return filled
+
+
+def _blank_rows(data: Dataset) -> dict[str, Integers]:
+    blanks = {name: np.flatnonzero(data.column(name) == BLANK) for name in data.variables}
+    return {name: rows for name, rows in blanks.items() if len(rows)}
 
 
 def _log_tables(data: Dataset, graph: Graph) -> dict[Family, Floats]:

@@ -1,0 +1,166 @@
+"""Hold a network's answers against the rows that match each question."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from bayeslab.analysis.proportions import binomial_p_value
+from bayeslab.data.dataset import Dataset
+from bayeslab.data.encoding import encode_as
+from bayeslab.data.values import BLANK
+from bayeslab.errors import BayesLabError, ImpossibleEvidenceError, whole_number
+from bayeslab.inference.evidence import Evidence, Given
+from bayeslab.inference.exact import elimination
+from bayeslab.inference.exact.junction_tree import junction_tree
+from bayeslab.model.factor import Floats, Integers
+from bayeslab.model.network import Network
+
+_LEVEL = 0.01
+_COLUMNS = ["target", "state", "column", "finding", "rows", "observed", "answer", "p_value"]
+
+
+@dataclass(frozen=True)
+class Contradiction:
+    """In the matching ``rows``, a state has the share ``observed``, which the ``answer`` cannot explain.
+
+    ``lacking`` has the finding that the network misjudges; or two, if it has an arc to each, and
+    misjudges them only together.
+    """
+
+    target: str
+    state: str
+    rows: int
+    observed: float
+    answer: float
+    lacking: tuple[str, ...]
+
+
+def check_network(
+    network: Network, table: pd.DataFrame | Dataset, *, least_rows: int = 50, level: float = _LEVEL
+) -> pd.DataFrame:
+    """The answers that the rows contradict, among all questions with one finding.
+
+    Parameters
+    ----------
+    network : Network
+        Its targets are asked about; or all its variables, if it has none.
+    table : DataFrame or Dataset
+        The rows that it was learned from, or others with the same columns.
+    least_rows : int
+        A question with fewer matching rows is not asked.
+    level : float
+        An answer is contradicted if a two-sided binomial test's p-value is below this. Even a true
+        network has up to that share contradicted.
+
+    Returns
+    -------
+    DataFrame
+        The worst first. Given that ``column`` is ``finding``, the ``target`` is in ``state`` in the
+        share ``observed`` of the ``rows``, and the network's ``answer`` is rejected with ``p_value``.
+        ``attrs["n_questions"]`` counts all that were asked.
+
+    Raises
+    ------
+    BayesLabError
+        If the table lacks a variable of the network.
+
+    Examples
+    --------
+    >>> import bayeslab as bl
+    >>> table = bl.load_sample("commute").table()
+    >>> len(bl.check_network(bl.learn_network(table), table))
+    0
+    >>> sorted(bl.check_network(bl.fit_network(table, []), table).loc[0, ["target", "column"]])
+    ['apology', 'late']
+    """
+    data = _in_states_of(network, table)
+    least_rows = whole_number("least_rows", least_rows, least=1)
+    if not 0 < level < 1:
+        raise BayesLabError(f"level is {level!r}. Give a number between 0 and 1, such as 0.01.")
+    asked = pd.DataFrame(_one_finding_questions(network, data, least_rows), columns=_COLUMNS)
+    found = asked[asked["p_value"] < level].sort_values("p_value", kind="stable", ignore_index=True)
+    found.attrs["n_questions"] = len(asked)
+    return found
+
+
+def contradiction(
+    network: Network, data: Dataset, target: str, given: Given
+) -> Contradiction | None:
+    """Of the answer to one question, if the rows that match all its findings reject it."""
+    evidence = Evidence.on(network, given)
+    if target in evidence.findings:
+        return None
+    counts, answer, p_values = _tested(data, evidence, target)
+    if p_values.min() >= _LEVEL / max(1, len(answer) - 1):  # each further state is another chance
+        return None
+    worst = _worst_state(p_values, answer)
+
+    def agreement_without(name: str) -> float:
+        return _tested(data, evidence.without([name]), target)[2][worst]
+
+    suspects = sorted(evidence.findings, key=agreement_without, reverse=True)
+    is_joined = bool(suspects) and suspects[0] in network.graph.neighbours(target)
+    return Contradiction(
+        target,
+        network.states[target][worst],
+        rows=int(counts.sum()),
+        observed=counts[worst] / counts.sum(),
+        answer=answer[worst],
+        lacking=tuple(suspects[: 2 if is_joined else 1]),
+    )
+
+
+def _tested(data: Dataset, evidence: Evidence, target: str) -> tuple[Integers, Floats, Floats]:
+    """The target's counts in the matching rows, its posterior, and each state's p-value."""
+    is_matching = np.ones(data.n_rows, bool)
+    for name, state in evidence.findings.items():
+        is_matching &= data.column(name) == state
+    answer = elimination.posterior(evidence, [target])
+    counts = np.bincount(data.column(target)[is_matching], minlength=BLANK)[: len(answer)]
+    return counts, answer, binomial_p_value(counts, counts.sum(), answer)
+
+
+def _worst_state(p_values: Floats, answer: Floats) -> int:
+    """Two states are one question, which is told of the rarer."""
+    return int(answer.argmin() if len(answer) == 2 else p_values.argmin())
+
+
+def _one_finding_questions(
+    network: Network, data: Dataset, least_rows: int
+) -> Iterator[tuple[object, ...]]:
+    tree = junction_tree(network)
+    states = network.states
+    for column in network.nodes:
+        targets = [name for name in network.targets or network.nodes if name != column]
+        counts_by_target = {target: data.counts([column, target]) for target in targets}
+        for code, finding in enumerate(states[column]):
+            try:
+                answers = tree.marginals(Evidence(network, {column: code}))
+            except ImpossibleEvidenceError:  # its own answer about this column is contradicted
+                continue
+            for target in targets:
+                counts = counts_by_target[target][code]
+                n_rows = int(counts.sum())
+                if n_rows < least_rows:
+                    continue
+                answer = answers[tree.spans[target]]
+                p_values = binomial_p_value(counts, n_rows, answer)
+                for i in [1] if len(answer) == 2 else range(len(answer)):
+                    figures = n_rows, counts[i] / n_rows, answer[i], p_values[i]
+                    yield target, states[target][i], column, finding, *figures
+
+
+def _in_states_of(network: Network, table: pd.DataFrame | Dataset) -> Dataset:
+    variables = [node.variable for node in network.nodes.values()]
+    if not isinstance(table, Dataset):
+        return encode_as(table, variables)
+    for variable in variables:
+        table.require([variable.name], "variable")
+        if table.variables[variable.name] != variable:
+            raise BayesLabError(
+                f"{variable.name!r} has other states in the encoded table than in the network. Give "
+                "the DataFrame."
+            )
+    return table

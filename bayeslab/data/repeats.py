@@ -1,0 +1,48 @@
+"""Rows that are not fresh evidence, though every test and interval takes them for that."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from bayeslab.data.columns import ID_NAME
+from bayeslab.data.dataset import Dataset
+
+_SUBJECT_NAME = re.compile(r"(?i)^(subject|patient|person|participant|respondent|customer|user)$")
+_FEWEST_SUBJECTS = 20
+_FEWEST_DISTINCT_ROWS = 15
+_CONSEQUENCE = "Tests take each row for fresh evidence, so links will look surer than they are."
+
+
+def repeats(table: pd.DataFrame, data: Dataset) -> Iterator[str]:
+    if n_repeats := _repeated_rows(table[list(data.variables)]):
+        yield f"{n_repeats:,} rows repeat an earlier row. {_CONSEQUENCE} If they are copies, remove them."
+        return
+    for name in table:
+        if ID_NAME.search(name) or _SUBJECT_NAME.match(name):
+            n_subjects = table[name].nunique()
+            rows_each = table[name].count() / max(1, n_subjects)
+            if n_subjects >= _FEWEST_SUBJECTS and rows_each >= 1.5:
+                yield (
+                    f"Each {name!r} recurs, on {rows_each:.1f} rows on average, as in a panel. "
+                    f"{_CONSEQUENCE} Keep one row for each, or read the results with that in mind."
+                )
+
+
+def _repeated_rows(table: pd.DataFrame) -> int:
+    """Their number, unless chance would repeat as many, as it does in a few columns of few states."""
+    codes = [
+        pd.factorize(column.astype(str) if column.dtype == object else column)[0]
+        for _, column in table.items()
+    ]
+    times = pd.util.hash_pandas_object(
+        pd.DataFrame(dict(enumerate(codes))), index=False
+    ).value_counts()
+    n_repeats = len(table) - len(times)
+    is_copied_whole = len(times) >= _FEWEST_DISTINCT_ROWS and np.gcd.reduce(times.to_numpy()) > 1
+    # Columns depend on each other, so only the three most varied are trusted to tell rows apart.
+    chances_of_a_match = sorted(((np.bincount(c + 1) / len(table)) ** 2).sum() for c in codes)
+    by_chance = np.prod(chances_of_a_match[:3]) * len(table) ** 2 / 2
+    is_beyond_chance = n_repeats > 3 * by_chance + 2 + len(table) / 100
+    return n_repeats if is_copied_whole or is_beyond_chance else 0

@@ -1,0 +1,127 @@
+"""The tables of a network in full detail: the counts, shrunk toward a logit.
+
+Where the parents' effects simply add up, the logit counts for thousands of rows and a table can have
+many parents. Where they do not, it counts for few, and each row of the table follows its own counts.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+from scipy.special import gammaln
+
+from bayeslab.model.factor import Floats, Integers
+from bayeslab.model.network import Node
+from bayeslab.model.variable import Variable
+from bayeslab.parameters.estimators import blend
+from bayeslab.parameters.logit import (
+    MOST_WEIGHTS,
+    Cells,
+    Logit,
+    Term,
+    fit_logit,
+    n_weights,
+    whole_table,
+)
+from bayeslab.parameters.pairs import PAIR_CHARGE, most_promising_pair
+
+_PRIOR_ROWS = (8192.0, 1024.0, 256.0, 64.0, 16.0, 4.0, 1.0)
+_LEAST_CHANCE = 1e-7
+_MOST_PAIRS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class AdditiveTable:
+    """``evidence`` is the log marginal likelihood of the counts, by which such tables compare."""
+
+    family: Sequence[Variable]
+    counts: Floats
+    cells: Cells
+    logit: Logit
+    prior_rows: float
+    evidence: float
+
+    def belief(self) -> Floats:
+        return _possible(whole_table(self.family, self.logit.effects))
+
+    def node(self, strength: float = 1.0) -> Node:
+        *parents, child = self.family
+        prior_rows = strength * self.prior_rows
+        table = blend(self.counts, self.belief(), prior_rows)
+        return Node(child, tuple(parent.name for parent in parents), table, self.counts, prior_rows)
+
+    def held_out_chances(self, cells: Integers, states: Integers) -> Floats:
+        """For rows that it counted, given by their flat cell and their state: the table without each."""
+        counts = self.counts.reshape(-1, self.family[-1].size)
+        weights = counts + self.prior_rows * self.belief().reshape(counts.shape)
+        chances = weights[cells]
+        chances[np.arange(len(cells)), states] -= 1
+        return chances / (counts.sum(axis=1)[cells, None] - 1 + self.prior_rows)
+
+
+def fit_additive(
+    family: Sequence[Variable], counts: Floats, start: AdditiveTable | None = None
+) -> AdditiveTable:
+    """With a term for each parent that there is room for, and the pairs of ``start``."""
+    terms: list[Term] = []
+    earlier_pairs = [term for term in start.logit.terms if len(term) == 2] if start else []
+    for term in [*((parent.name,) for parent in family[:-1]), *earlier_pairs]:
+        if n_weights(family, [*terms, term]) <= MOST_WEIGHTS:
+            terms.append(term)
+    occurring = np.nonzero(counts.sum(axis=-1, keepdims=True))[:-1]
+    states = {
+        parent.name: its_states for parent, its_states in zip(family, occurring, strict=False)
+    }
+    cells = Cells(states, counts[occurring].reshape(-1, family[-1].size))
+    return _fitted(family, counts, cells, terms, start)
+
+
+def with_pairs(table: AdditiveTable) -> AdditiveTable:
+    """Add terms for pairs of parents whose effects do not add up, for as long as one pays its way."""
+    for _ in range(_MOST_PAIRS):
+        pairs = combinations(table.family[:-1], 2)
+        pair = most_promising_pair(table.family, table.cells, table.logit, pairs)
+        if pair is None:
+            break
+        richer = _fitted(table.family, table.counts, table.cells, [*table.logit.terms, pair], table)
+        if richer.evidence < table.evidence + PAIR_CHARGE:
+            break
+        table = richer
+    return table
+
+
+def _fitted(
+    family: Sequence[Variable],
+    counts: Floats,
+    cells: Cells,
+    terms: list[Term],
+    start: AdditiveTable | None,
+) -> AdditiveTable:
+    logit = fit_logit(family, cells, terms, start.logit.effects if start else {})
+    prior_rows, log_likelihood = _best_prior_rows(cells.counts, _possible(logit.chances))
+    return AdditiveTable(
+        family, counts, cells, logit, prior_rows, log_likelihood - logit.complexity
+    )
+
+
+def _best_prior_rows(counts: Floats, chances: Floats) -> tuple[float, float]:
+    """The weight of the logit under which the counts are likeliest, and their log-likelihood then."""
+    totals = counts.sum(axis=1)
+    occurs = counts > 0
+    counts, chances = counts[occurs], chances[occurs]
+    best = (0.0, -np.inf)
+    for rows in _PRIOR_ROWS:
+        # The Dirichlet-multinomial distribution.
+        log_likelihood = (gammaln(counts + rows * chances) - gammaln(rows * chances)).sum()
+        log_likelihood -= (gammaln(totals + rows) - gammaln(rows)).sum()
+        if log_likelihood < best[1]:
+            break
+        best = rows, float(log_likelihood)
+    return best
+
+
+def _possible(chances: Floats) -> Floats:
+    """No finite number of rows makes a state impossible."""
+    chances = np.maximum(chances, _LEAST_CHANCE)
+    return chances / chances.sum(axis=-1, keepdims=True)

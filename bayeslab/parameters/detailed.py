@@ -1,0 +1,80 @@
+"""Fit additive tables to a whole network, over rows that may have blanks."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from bayeslab.data.dataset import Dataset
+from bayeslab.data.values import BLANK
+from bayeslab.model.factor import Floats
+from bayeslab.model.graph import Graph
+from bayeslab.model.network import Node
+from bayeslab.model.variable import Variable
+from bayeslab.parameters.additive import AdditiveTable, fit_additive, with_pairs
+from bayeslab.parameters.estimators import blend
+from bayeslab.parameters.fitting import by_em, checked_strength
+from bayeslab.parameters.imputation import draw_again, impute
+from bayeslab.progress import Progress, report
+
+_REDRAWS = 3
+
+
+def fit_detailed_nodes(
+    data: Dataset, parents: Mapping[str, Sequence[str]], strength: float, em: bool, seed: int
+) -> list[Node]:
+    """With many parents, few rows are complete for a family. So blanks are drawn, and drawn again."""
+    strength = checked_strength(strength)
+    data = data.select(list(parents))
+    filled = impute(data, Graph(tuple(parents)), seed) if data.has_blanks else data
+    tables = _fit_each(data, filled, parents, {})
+    random = np.random.default_rng(seed)
+    for _ in range(_REDRAWS if data.has_blanks else 0):
+        nodes = [table.node() for table in tables.values()]
+        filled = draw_again(data, filled, {n.family: np.log(n.table) for n in nodes}, random)
+        tables = _fit_each(data, filled, parents, tables)
+    tables = {name: with_pairs(table) for name, table in tables.items()}
+    nodes = [table.node(strength) for table in tables.values()]
+    if not (em and data.has_blanks):
+        return nodes
+
+    beliefs = {name: table.belief() for name, table in tables.items()}
+
+    def refitted(variable: Variable, its_parents: Sequence[str], counts: Floats) -> Node:
+        prior_rows = strength * tables[variable.name].prior_rows
+        table = blend(counts, beliefs[variable.name], prior_rows)
+        return Node(variable, tuple(its_parents), table, counts, prior_rows)
+
+    return by_em(data, nodes, refitted)
+
+
+def _fit_each(
+    data: Dataset,
+    filled: Dataset,
+    parents: Mapping[str, Sequence[str]],
+    earlier: Mapping[str, AdditiveTable],
+) -> dict[str, AdditiveTable]:
+    tables: dict[str, AdditiveTable] = {}
+    for name, its_parents in parents.items():
+        report(Progress("Fitting tables", len(tables), len(parents)))
+        tables[name] = fit_family(data, filled, [*its_parents, name], earlier.get(name))
+    return tables
+
+
+def fit_family(
+    data: Dataset, filled: Dataset, family: Sequence[str], start: AdditiveTable | None = None
+) -> AdditiveTable:
+    """``family`` names the parents and then their child. ``filled`` is ``data`` with its blanks drawn."""
+    variables = [data.variables[name] for name in family]
+    return fit_additive(variables, _family_counts(data, filled, family), start)
+
+
+def _family_counts(data: Dataset, filled: Dataset, family: Sequence[str]) -> Floats:
+    """A blank parent counts as it was drawn. A blank child tells nothing of its own table."""
+    *parents, child = family
+    if not (data.column(child) == BLANK).any():
+        return filled.counts(family).astype(float)
+    codes = np.array([*map(filled.column, parents), data.column(child)])
+    shape = [data.sizes[name] for name in family]
+    cells = np.ravel_multi_index(tuple(codes[:, codes[-1] != BLANK]), shape)
+    return np.bincount(cells, minlength=math.prod(shape)).reshape(shape).astype(float)

@@ -1,0 +1,276 @@
+"""A table whose parameters add up: a multinomial logit, fitted to counted cells.
+
+Each *term* is a parent, or a pair of parents, and adds its effect to the child's log-odds. Effects
+have Gaussian priors whose variances are learned too (MacKay 1992), so a weak effect shrinks toward
+nothing, and a smooth one loses its wiggles.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import block_diag
+
+from bayeslab.compiling import kernel
+from bayeslab.model.factor import Floats, Integers
+from bayeslab.model.variable import Variable
+from bayeslab.parameters.bases import Basis, basis_of
+
+Term = tuple[str, ...]
+
+MOST_WEIGHTS = 250  # of one logit, whose fit takes the cube of their number
+_INTERCEPT: Term = ()
+_INTERCEPT_VARIANCE = 100.0
+_FIRST_VARIANCE = 2.0
+_USUAL_VARIANCE = 0.2  # which counts as half an observation of each variance
+_LARGEST_VARIANCE = 2000.0
+_MOST_STEPS = 12
+_SETTLED = 0.3  # nats
+
+
+class Effect(NamedTuple):
+    """A weight for each pattern of a term and of the child, and the variance of its prior."""
+
+    weights: Floats
+    variances: Floats
+
+
+class Cells(NamedTuple):
+    """The configurations of the parents that occur: each parent's state, and the child's counts."""
+
+    states: Mapping[str, Integers]
+    counts: Floats
+
+
+class Logit(NamedTuple):
+    """``chances`` has a row for each cell. ``complexity`` is what its freedom costs it, in nats."""
+
+    effects: dict[Term, Effect]
+    chances: Floats
+    complexity: float
+    log_likelihood: float
+
+    @property
+    def terms(self) -> list[Term]:
+        return [term for term in self.effects if term != _INTERCEPT]
+
+    @property
+    def evidence(self) -> float:
+        return self.log_likelihood - self.complexity
+
+
+def fit_logit(
+    family: Sequence[Variable], cells: Cells, terms: Sequence[Term], start: Mapping[Term, Effect]
+) -> Logit:
+    """By Newton's method, from the effects in ``start`` and no others."""
+    design = _Design(family, cells, [_INTERCEPT, *terms])
+    weights, variances = design.stacked(start)
+    chances, log_likelihood = design.predict(weights)
+    for _ in range(_MOST_STEPS):
+        information = design.information(chances)
+        covariance = np.linalg.inv(information + np.diag(1 / variances.ravel()))
+        slope = design.slope(chances) - weights / variances
+        step = (covariance @ slope.ravel()).reshape(weights.shape)
+        before = log_likelihood - _penalty(weights, variances)
+        for _ in range(10):  # a step that overshoots is halved
+            chances, log_likelihood = design.predict(weights + step)
+            gain = log_likelihood - _penalty(weights + step, variances) - before
+            if gain > -1e-9:
+                break
+            step = step / 2
+        weights = weights + step
+        earlier = variances
+        uncertainties = covariance.diagonal().astype(float)
+        variances = design.learned_variances(weights, variances, uncertainties)
+        if gain < _SETTLED and np.abs(np.log(variances / earlier)).max(initial=0) < 1:
+            break
+
+    # Laplace's approximation: how much narrower the posterior is than the prior.
+    narrowing = np.linalg.slogdet(np.eye(weights.size) + information * variances.ravel())[1]
+    complexity = _penalty(weights, variances) + narrowing / 2
+    return Logit(design.split(weights, variances), chances, float(complexity), log_likelihood)
+
+
+def whole_table(family: Sequence[Variable], effects: Mapping[Term, Effect]) -> Floats:
+    """The child's distribution in every configuration of its parents, whether it occurs or not."""
+    return _softmax(summed_effects(family, effects))
+
+
+def summed_effects(family: Sequence[Variable], effects: Mapping[Term, Effect]) -> Floats:
+    """The log-odds that these terms add, with an axis for each of the family."""
+    *parents, child = family
+    log_odds = np.zeros([variable.size for variable in family])
+    for term, effect in effects.items():
+        members = [parent for parent in parents if parent.name in term]
+        by_level = _basis_of_term(members).patterns @ effect.weights @ basis_of(child).patterns.T
+        shape = [parent.size if parent.name in term else 1 for parent in parents]
+        log_odds += by_level.reshape(*shape, child.size)
+    return log_odds
+
+
+def n_weights(family: Sequence[Variable], terms: Sequence[Term]) -> int:
+    n_patterns = {variable.name: variable.size - 1 for variable in family}
+    per_term = [np.prod([n_patterns[name] for name in term], dtype=int) for term in terms]
+    return int((1 + sum(per_term)) * n_patterns[family[-1].name])
+
+
+class _Design:
+    """The terms of one logit, end to end. A *level* is one state of a term's parent, or of its pair."""
+
+    def __init__(self, family: Sequence[Variable], cells: Cells, terms: Sequence[Term]) -> None:
+        *parents, child = family
+        self._terms = terms
+        self._counts = cells.counts
+        self._totals = cells.counts.sum(axis=1, keepdims=True)
+        self._child = basis_of(child)
+        bases = []
+        levels = []
+        n_levels = 0
+        for term in terms:
+            members = [parent for parent in parents if parent.name in term]
+            level = np.zeros(len(cells.counts), np.int64)
+            for member in members:
+                level = level * member.size + cells.states[member.name]
+            levels.append(n_levels + level)
+            bases.append(_basis_of_term(members))
+            n_levels += len(bases[-1].patterns)
+        self._levels = np.column_stack(levels)
+        self._patterns = block_diag(*(basis.patterns for basis in bases))
+        self._ends = np.cumsum([len(basis.is_wiggle) for basis in bases])
+        # Weights share a variance if they are of one term, and are all trends or all wiggles.
+        self._groups = np.vstack(
+            [
+                2 * i + np.logical_or.outer(basis.is_wiggle, self._child.is_wiggle)
+                for i, basis in enumerate(bases)
+            ]
+        )
+
+    def stacked(self, effects: Mapping[Term, Effect]) -> tuple[Floats, Floats]:
+        weights = np.zeros(self._groups.shape)
+        variances = np.full(self._groups.shape, _FIRST_VARIANCE)
+        variances[0] = _INTERCEPT_VARIANCE
+        for term, rows in self._rows_by_term().items():
+            if term in effects:
+                weights[rows], variances[rows] = effects[term]
+        return weights, variances
+
+    def split(self, weights: Floats, variances: Floats) -> dict[Term, Effect]:
+        return {
+            term: Effect(weights[rows], variances[rows])
+            for term, rows in self._rows_by_term().items()
+        }
+
+    def predict(self, weights: Floats) -> tuple[Floats, float]:
+        """Each cell's distribution, and the log-likelihood of the counts."""
+        by_level = self._patterns @ weights @ self._child.patterns.T
+        return _predict(self._levels, by_level, self._counts)
+
+    def slope(self, chances: Floats) -> Floats:
+        """Of the log-likelihood, by each weight."""
+        residuals = (self._counts - self._totals * chances) @ self._child.patterns
+        return self._patterns.T @ _sums_by_level(self._levels, residuals, len(self._patterns))
+
+    def information(self, chances: Floats) -> Floats:
+        """Its curvature, negated."""
+        n_levels, n_patterns = self._patterns.shape
+        n_child = len(self._child.is_wiggle)
+        by_levels = _information_by_levels(self._levels, chances, self._totals[:, 0], n_levels)
+        by_levels = by_levels @ np.kron(self._child.patterns, self._child.patterns)
+        by_level_and_pattern = (self._patterns.T @ by_levels).reshape(
+            n_levels, n_patterns * n_child**2
+        )
+        by_patterns = self._patterns.T @ by_level_and_pattern
+        blocks = by_patterns.reshape(n_patterns, n_patterns, n_child, n_child)
+        half = blocks.transpose(0, 2, 1, 3).reshape(n_patterns * n_child, n_patterns * n_child)
+        return half + half.T
+
+    def learned_variances(
+        self, weights: Floats, variances: Floats, uncertainties: Floats
+    ) -> Floats:
+        """A group's squared weights, shared among as many of them as the rows pin down."""
+        groups = self._groups.ravel()
+        pinned_down = np.bincount(groups, 1 - uncertainties / variances.ravel())
+        squares = np.bincount(groups, weights.ravel() ** 2)
+        learned = (squares + _USUAL_VARIANCE / 2) / (pinned_down + 1 / 2)
+        learned = np.minimum(learned, _LARGEST_VARIANCE)[self._groups]
+        learned[0] = _INTERCEPT_VARIANCE
+        return learned
+
+    def _rows_by_term(self) -> dict[Term, slice]:
+        starts = [0, *self._ends[:-1]]
+        return dict(zip(self._terms, map(slice, starts, self._ends), strict=True))
+
+
+def _basis_of_term(members: Sequence[Variable]) -> Basis:
+    if not members:
+        return Basis(np.ones((1, 1)), np.zeros(1, bool))
+    return reduce(Basis.crossed_with, map(basis_of, members))
+
+
+def _penalty(weights: Floats, variances: Floats) -> float:
+    return float((weights**2 / variances).sum() / 2)
+
+
+def _softmax(log_odds: Floats) -> Floats:
+    odds = np.exp(log_odds - log_odds.max(axis=-1, keepdims=True))
+    return odds / odds.sum(axis=-1, keepdims=True)
+
+
+@kernel
+def _predict(levels: Integers, by_level: Floats, counts: Floats) -> tuple[Floats, float]:
+    chances = np.zeros(counts.shape)
+    log_likelihood = 0.0
+    for cell in range(len(levels)):
+        for level in levels[cell]:
+            for state in range(counts.shape[1]):
+                chances[cell, state] += by_level[level, state]
+        highest = chances[cell].max()
+        total = 0.0
+        n_rows = 0.0
+        for state in range(counts.shape[1]):
+            log_odds = chances[cell, state] - highest
+            log_likelihood += counts[cell, state] * log_odds
+            n_rows += counts[cell, state]
+            chances[cell, state] = np.exp(log_odds)
+            total += chances[cell, state]
+        log_likelihood -= n_rows * np.log(total)
+        for state in range(counts.shape[1]):
+            chances[cell, state] /= total
+    return chances, log_likelihood
+
+
+@kernel
+def _sums_by_level(levels: Integers, values: Floats, n_levels: int) -> Floats:
+    sums = np.zeros((n_levels, values.shape[1]))
+    for cell in range(len(levels)):
+        for level in levels[cell]:
+            for i in range(values.shape[1]):
+                sums[level, i] += values[cell, i]
+    return sums
+
+
+@kernel
+def _information_by_levels(
+    levels: Integers, chances: Floats, totals: Floats, n_levels: int
+) -> Floats:
+    """For each two levels, the covariance of the child's counts in the cells that have both.
+
+    The result is symmetric, so only half is filled in: add its transpose for the whole.
+    """
+    n_states = chances.shape[1]
+    sums = np.zeros((n_levels, n_levels, n_states * n_states))
+    covariance = np.empty(n_states * n_states)
+    for cell in range(len(levels)):
+        for a in range(n_states):
+            expected = totals[cell] * chances[cell, a]
+            for b in range(n_states):
+                covariance[a * n_states + b] = -expected * chances[cell, b]
+            covariance[a * n_states + a] += expected
+        for first in range(levels.shape[1]):
+            for second in range(first + 1):
+                share = 0.5 if first == second else 1.0
+                block = sums[levels[cell, first], levels[cell, second]]
+                for i in range(len(covariance)):
+                    block[i] += share * covariance[i]
+    return sums

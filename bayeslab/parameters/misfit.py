@@ -1,0 +1,56 @@
+"""How far a network's answers stray from its own rows, beyond what chance explains."""
+
+import numpy as np
+
+from bayeslab.data.dataset import Dataset
+from bayeslab.data.values import BLANK
+from bayeslab.errors import ImpossibleEvidenceError, TooLargeError
+from bayeslab.inference.evidence import Evidence
+from bayeslab.inference.exact.junction_tree import junction_tree
+from bayeslab.model.network import Network
+
+_QUESTIONS = 60
+_MOST_FINDINGS = 3
+_MOST_TARGETS = 10
+_MOST_ROWS = 20_000
+_FEWEST_MATCHING = 20
+_MOST_CELLS = 5_000_000
+_UNMEASURED = 0.01  # as of a network that fits poorly
+
+
+def measure_misfit(network: Network, data: Dataset, seed: int) -> float:
+    """By random questions, whose findings are a few cells of one row. See ``Network.misfit``."""
+    try:
+        tree = junction_tree(network)
+    except TooLargeError:
+        return _UNMEASURED
+    if tree.n_cells > _MOST_CELLS:
+        return _UNMEASURED
+    random = np.random.default_rng(seed)
+    names = sorted(network.nodes)
+    rows = random.choice(data.n_rows, min(data.n_rows, _MOST_ROWS), replace=False)
+    columns = {name: data.column(name)[rows] for name in names}
+    targets = random.permutation(sorted(network.targets) or names)[:_MOST_TARGETS].tolist()
+
+    excess = exposure = 0.0
+    for question in range(_QUESTIONS):
+        row = random.integers(len(rows))
+        chosen = random.permutation(names)[: 1 + question % _MOST_FINDINGS].tolist()
+        findings = {name: int(columns[name][row]) for name in chosen if columns[name][row] != BLANK}
+        is_matching = np.ones(len(rows), bool)
+        for name, state in findings.items():
+            is_matching &= columns[name] == state
+        try:
+            answers = tree.marginals(Evidence(network, findings))
+        except ImpossibleEvidenceError:
+            continue
+        for target in sorted(set(targets) - set(findings)):
+            answer = answers[tree.spans[target]]
+            counts = np.bincount(columns[target][is_matching], minlength=BLANK)[: len(answer)]
+            if counts.sum() >= _FEWEST_MATCHING:
+                shares = counts / counts.sum()
+                between = (shares + answer) / 2
+                spread = (between * (1 - between)).sum()
+                excess += ((shares - answer) ** 2).sum() - spread / counts.sum()
+                exposure += spread * len(findings)
+    return round(max(0.0, float(excess / exposure)), 6) if exposure else 0.0

@@ -1,0 +1,55 @@
+"""Which arcs have a direction that the rows decide? Those on which resampled rows agree."""
+
+import random
+from collections import Counter
+
+import numpy as np
+
+from bayeslab.data.dataset import Dataset
+from bayeslab.model.graph import Arc, Graph, parents_first
+from bayeslab.structure.knowledge import Knowledge
+from bayeslab.structure.orientation import equivalence_class
+from bayeslab.structure.score.order_search import OrderSearch
+from bayeslab.structure.score.refinement import effort_for
+from bayeslab.structure.score.rules import SCORES, ScoreRule
+from bayeslab.structure.score.scores import Score
+from bayeslab.structure.settings import SearchSettings
+
+_MOST_DISSENTERS = 1
+_MOST_ROWS = 10_000
+_MOST_SHAKES = 10
+
+
+def undecided_arcs(
+    filled: Dataset, dag: Graph, settings: SearchSettings, knowledge: Knowledge
+) -> set[Arc]:
+    """An arc is decided by prior knowledge, or if this graph and nearly all resampled ones compel it."""
+    known = {(parent, child) for parent, child in dag.arcs if not knowledge.allows(child, parent)}
+    in_question = equivalence_class(dag, knowledge).arcs - known
+    dissent: Counter[Arc] = Counter()
+    for number in range(settings.direction_resamples):
+        if not in_question:
+            break
+        again = _search_again(
+            filled, dag, SCORES[settings.score], knowledge, settings.seed + number
+        )
+        dissent.update(in_question - equivalence_class(again, knowledge).arcs)
+        in_question = frozenset(arc for arc in in_question if dissent[arc] <= _MOST_DISSENTERS)
+    return set(dag.arcs - known - in_question)
+
+
+def _search_again(
+    filled: Dataset, dag: Graph, rule: ScoreRule, knowledge: Knowledge, seed: int
+) -> Graph:
+    """Along the same edges, from a random order, so that it owes nothing to the first directions."""
+    drawn = np.random.default_rng(seed).integers(filled.n_rows, size=min(filled.n_rows, _MOST_ROWS))
+    resample = filled.with_codes(filled.codes[:, np.unique(drawn)])
+    required = [arc for arc in knowledge.required if set(arc) <= set(dag.nodes)]
+    order = list(parents_first((), required))
+    shuffler = random.Random(seed)
+    for name in sorted(set(dag.nodes) - set(order)):
+        order.insert(shuffler.randint(0, len(order)), name)
+    search = OrderSearch(Score(resample, rule), knowledge, order, seed, dag.skeleton)
+    # A search that is cut short disagrees with the others, which errs on the side of doubt.
+    arcs = search.best_within_shortlists(_MOST_SHAKES, effort_for(len(order)) / 2)
+    return Graph(dag.nodes, frozenset(arcs))

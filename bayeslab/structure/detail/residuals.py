@@ -1,0 +1,101 @@
+"""Which columns go with what a variable's table gets wrong? One quick look at them all.
+
+This only ranks. An arc is added once its table has been fitted, and has gained.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import chdtrc
+
+from bayeslab.data.dataset import Dataset
+from bayeslab.data.values import BLANK
+from bayeslab.model.factor import Floats
+from bayeslab.parameters.additive import AdditiveTable
+from bayeslab.parameters.bases import basis_of
+from bayeslab.parameters.pairs import likely_gain
+
+_MOST_ROWS = 20_000
+_RIDGE = 1e-6
+
+
+class Lead(NamedTuple):
+    """What a column would probably gain as a further parent, and the p-value of its trend."""
+
+    gain: float
+    p_value: float
+
+
+class ResidualScanner:
+    """``filled`` is ``data`` with its blanks drawn."""
+
+    def __init__(self, data: Dataset, filled: Dataset, seed: int) -> None:
+        rows = np.sort(np.random.default_rng(seed).permutation(data.n_rows)[:_MOST_ROWS])
+        self._rows_per_row = data.n_rows / len(rows)
+        self._is_known = {name: data.column(name)[rows] != BLANK for name in data.variables}
+        self._filled = filled.with_codes(filled.codes[:, rows])
+        self._names = list(data.variables)
+        features = [self._features_of(name) for name in self._names]
+        self._features = np.vstack(features).astype(np.float32)
+        self._squares = self._features**2
+        self._correlations = (self._features @ self._features.T).astype(float) / len(rows)
+        self._owners = np.repeat(np.arange(len(features)), [len(part) for part in features])
+        self._is_wiggle = np.concatenate([basis_of(v).is_wiggle for v in data.variables.values()])
+
+    def leads(self, table: AdditiveTable) -> dict[str, Lead]:
+        """A score test of every column, with what the present parents tell of it taken out."""
+        child = table.family[-1]
+        residuals, variances = self._residuals(table)
+        sums = (self._features @ residuals).astype(float)
+        spreads = (self._squares @ variances).astype(float)
+
+        parents = [self._names.index(parent.name) for parent in table.family[:-1]]
+        of_parents = np.flatnonzero(np.isin(self._owners, parents))
+        among_parents = self._correlations[np.ix_(of_parents, of_parents)]
+        with_parents = self._correlations[of_parents]
+        regression = np.linalg.solve(among_parents + _RIDGE * np.eye(len(of_parents)), with_parents)
+        unexplained = 1 - (regression * with_parents).sum(axis=0)
+        sums -= regression.T @ sums[of_parents]
+        squares = sums**2 / (spreads * unexplained.clip(0.02)[:, None] + 1e-3)
+
+        is_wiggle = np.logical_or.outer(self._is_wiggle, basis_of(child).is_wiggle)
+        groups = (2 * self._owners[:, None] + is_wiggle).ravel()
+        statistics = np.bincount(groups, squares.ravel(), 2 * len(self._names)).reshape(-1, 2)
+        dof = np.bincount(groups, minlength=2 * len(self._names)).reshape(-1, 2)
+        gains = likely_gain(statistics, dof).sum(axis=1) * self._rows_per_row
+        p_values = chdtrc(dof[:, 0].clip(1), statistics[:, 0])
+        return dict(zip(self._names, map(Lead, gains.tolist(), p_values.tolist()), strict=True))
+
+    def _residuals(self, table: AdditiveTable) -> tuple[Floats, Floats]:
+        """For each row and pattern of the child: how far off the table is, and the variance of that."""
+        *parents, child = table.family
+        is_known = self._is_known[child.name]
+        cells = np.zeros(self._filled.n_rows, np.int64)
+        for parent in parents:
+            cells = cells * parent.size + self._filled.column(parent.name)
+        states = self._filled.column(child.name)[is_known]
+        chances = table.held_out_chances(cells[is_known], states)
+        patterns = basis_of(child).patterns
+        expected = chances @ patterns
+        covariance = (patterns.T * chances.sum(axis=0)) @ patterns - expected.T @ expected
+        uncorrelating = _whitening(covariance / max(1, len(states)))
+        patterns = patterns @ uncorrelating
+        expected = expected @ uncorrelating
+        residuals = np.zeros((len(is_known), child.size - 1), np.float32)
+        variances = np.zeros_like(residuals)
+        residuals[is_known] = patterns[states] - expected
+        variances[is_known] = (chances @ patterns**2 - expected**2).clip(0)
+        return residuals, variances  # type: ignore[return-value]
+
+    def _features_of(self, name: str) -> Floats:
+        """A row for each of a variable's patterns, uncorrelated and of variance 1, the trend first."""
+        shares = self._filled.counts([name]) / self._filled.n_rows
+        patterns = basis_of(self._filled.variables[name]).patterns
+        patterns = patterns - shares @ patterns
+        patterns = patterns @ _whitening((patterns.T * shares) @ patterns)
+        return patterns.T.astype(np.float32)[:, self._filled.column(name)]  # type: ignore[return-value]
+
+
+def _whitening(covariance: Floats) -> Floats:
+    """It keeps the first direction as it is, and takes out of each later one what came before."""
+    return np.linalg.inv(np.linalg.cholesky(covariance + _RIDGE * np.eye(len(covariance)))).T
