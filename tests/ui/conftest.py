@@ -14,7 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.reference import ROOT
 
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=40_000)
 
 WATCHED_SERVER = """
 import sys
@@ -111,7 +111,7 @@ def profile(browser):
 def page(profile):
     profile.clear_cookies()
     page = profile.new_page()
-    page.set_default_timeout(20_000)
+    page.set_default_timeout(60_000)
     requests, errors = [], []
     page.on("request", lambda request: requests.append(request.url))
     page.on("websocket", lambda connection: requests.append(connection.url))

@@ -37,7 +37,9 @@ def belief_graph(network: Network, shown: Collection[str], thinned: bool = False
             "target": name in network.targets,
             "more": hidden,
         }
-    sizes = {name: _box_size(network.nodes[name].variable) for name in nodes}
+    sizes = {
+        name: _box_size(network.nodes[name].variable, bool(nodes[name]["more"])) for name in nodes
+    }
     strengths = _strengths(network, part.arcs)
     strong = strong_arcs(strengths, network.targets) if thinned and strengths else part.arcs
     greatest = max(strengths.values(), default=0.0) or 1.0
@@ -83,7 +85,7 @@ def _sampled_beliefs(network: Network, scenario: Scenario) -> tuple[Beliefs, str
     return {name: answer.posterior.tolist() for name, answer in answers.items()}, label
 
 
-def _box_size(variable: Variable) -> Point:
+def _box_size(variable: Variable, has_badge: bool) -> Point:
     widest_state = max(text_width(state, 13) for state in variable.states)
-    width = max(112, text_width(variable.name, 14) + 22, widest_state + 56)
+    width = max(112, text_width(variable.name, 14) + (52 if has_badge else 24), widest_state + 56)
     return round(min(width, 190)), _HEADING_HEIGHT + _ROW_HEIGHT * variable.size + 4

@@ -59,7 +59,7 @@ def search_graph(
     inner = arrange(sizes, edges, (room[0] - 2 * margin[0], room[1] - 2 * margin[1]))
     centres = inner.centres | _rim_centres(search, inner, rim_sizes, margin)
 
-    staying = drawn_graph(search).nodes
+    staying = {*drawn_graph(search).nodes, *search.blanket}
     nodes = {
         name: {
             "target": name in search.targets,
