@@ -1,5 +1,7 @@
 from . import edit as edit
 from . import lessons as lessons
+from .analysis.amounts import Amount as Amount
+from .analysis.amounts import expected_value as expected_value
 from .analysis.certainty import UnseenRows as UnseenRows
 from .analysis.certainty import credible_intervals as credible_intervals
 from .analysis.certainty import unseen_rows as unseen_rows
@@ -8,6 +10,11 @@ from .analysis.comparison import Comparison as Comparison
 from .analysis.comparison import compare_posteriors as compare_posteriors
 from .analysis.description import DescriptionLength as DescriptionLength
 from .analysis.description import description_length as description_length
+from .analysis.findings.adjustment import adjustment_sets as adjustment_sets
+from .analysis.findings.drivers import drivers as drivers
+from .analysis.findings.effects import Effect as Effect
+from .analysis.findings.effects import effect as effect
+from .analysis.findings.groups import groups as groups
 from .analysis.information import can_tell_about as can_tell_about
 from .analysis.information import information_gains as information_gains
 from .analysis.information import undecided_directions as undecided_directions
@@ -23,6 +30,7 @@ from .classifiers.naive_bayes import NaiveBayes as NaiveBayes
 from .classifiers.one_dependence import AODE as AODE
 from .classifiers.one_dependence import SPODE as SPODE
 from .classifiers.one_dependence import TAN as TAN
+from .classifiers.ranking import rank_rows as rank_rows
 from .classifiers.storage import load_model as load_model
 from .classifiers.storage import save_model as save_model
 from .classifiers.validation.cross_validation import evaluate as evaluate

@@ -161,7 +161,7 @@ def _without_state(variable: Variable, position: int) -> Variable:
         del cuts[position]
     elif cuts and position == len(cuts):  # the last bin has no next, and joins the one before
         del cuts[-1]
-    return replace(variable, states=tuple(states), cuts=tuple(cuts))
+    return replace(variable, states=tuple(states), cuts=tuple(cuts), means=(), sds=())
 
 
 def _with_parent(network: Network, parent: str, child: str) -> Node:

@@ -10,6 +10,7 @@ from bayeslab.ui.widgets import assign, bound, labelled, target_picker
 VIEWS = {
     "scores": ("Scores", scores.overall),
     "per_target": ("Per target", scores.per_target),
+    "decide": ("Decide", scores.decide),
     "structure": ("Structure", model.structure),
     "predict": ("Predict", model.predict),
 }

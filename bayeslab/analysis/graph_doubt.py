@@ -16,6 +16,7 @@ from bayeslab.model.factor import Floats
 from bayeslab.model.network import Node
 
 _INTERACTION_VARIANCE = 0.025  # of the log-odds, for each finding after the first
+_EFFECT_VARIANCE = 1.0  # what is expected of an effect before any row is seen
 _MOST_FINDINGS_MEASURED = 3
 _RARE = 2.0  # rows
 
@@ -24,7 +25,7 @@ def interval_with_graph_doubt(evidence: Evidence) -> tuple[Floats, Floats]:
     """For every state of every variable, end to end as in the junction tree's marginals."""
     answers = junction_tree(evidence.network).marginals(evidence)
     n_findings = len(evidence.as_seen().observed)
-    misfit = (evidence.network.misfit or 0.0) * min(n_findings, _MOST_FINDINGS_MEASURED)
+    misfit = (evidence.network.misfit or 0.0) * min(n_findings, _MOST_FINDINGS_MEASURED) ** 2
     n_rows = 1 / (1 / _effective_rows(evidence, answers) + misfit)
     low, high = wilson_interval(answers, n_rows)
     # What is hardly expected once in so many rows may be impossible.
@@ -49,7 +50,8 @@ def _effective_rows(evidence: Evidence, answers: Floats) -> Floats:
         share = filled_share * (priors[tree.spans[name]] @ weights)
         alone = tree.marginals(seen.without(set(seen.observed) - {name}))
         own_variance = _variance_of_log_odds(alone, n_rows * share / weights.max())
-        variance += np.maximum(0, own_variance - prior_variance)
+        of_effect = np.maximum(0, own_variance - prior_variance)
+        variance += of_effect / (1 + of_effect / _EFFECT_VARIANCE)
         matching *= filled_share / (seen.likelihoods[name].max() if name in seen.likelihoods else 1)
 
     by_effects = 1 / (variance * answers * (1 - answers) + 1 / n_rows**2)

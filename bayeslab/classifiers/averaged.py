@@ -40,7 +40,8 @@ EncodedColumn = tuple[Variable, Codes]
 _SCORE = BDeu(prior_size=5.0, is_sparse=False)
 _STRENGTH = 0.5
 # With a single target, the other members are fitted to predict it.
-_ONE_DESCRIPTIVE_IN = 3
+_ONE_DESCRIPTIVE_IN = 5
+_FINE_BINS = 9
 # A member has a third of the features, within these bounds.
 _FEWEST_FEATURES = 16
 _MOST_FEATURES = 64
@@ -120,7 +121,10 @@ class AveragedBNC(Classifier):
         n_networks = whole_number("n_networks", self.n_networks, least=1)
         sampler = _ColumnSampler(training, Binning.of(self.bins), seed)
         # All columns are drawn here, in turn, so that the number of jobs cannot matter.
-        drawn = [sampler.draw() for _ in range(n_networks)]
+        drawn = [
+            sampler.draw(_is_for_predicting(training.targets, number))
+            for number in range(n_networks)
+        ]
         tasks = (
             delayed(_learn_member)(columns, training.targets, number)
             for number, columns in enumerate(drawn)
@@ -141,8 +145,11 @@ class _ColumnSampler:
         self._n_features = min(max(a_third, _FEWEST_FEATURES), _MOST_FEATURES)
         self._encodings: dict[str, list[EncodedColumn]] = {}
 
-    def draw(self) -> list[EncodedColumn]:
-        """The targets, then features drawn in proportion to their relevance, both shuffled."""
+    def draw(self, finely: bool) -> list[EncodedColumn]:
+        """The targets, then features drawn in proportion to their relevance, both shuffled.
+
+        A logit's effects are smooth, so for one the numbers can be cut ``finely``.
+        """
         training = self._training
         # The shortest of exponential waits, with the relevances as rates, are a weighted sample.
         waits = self._random.exponential(size=len(self._relevance)) / self._relevance
@@ -150,21 +157,27 @@ class _ColumnSampler:
         targets = self._random.permutation(sorted(training.targets)).tolist()
         features = [training.features[i] for i in self._random.permutation(chosen)]
         columns = [self._as_given(name) for name in targets]
-        columns += [self._draw_encoding(name) for name in features]
+        columns += [self._draw_encoding(name, finely) for name in features]
         return columns
 
-    def _draw_encoding(self, name: str) -> EncodedColumn:
+    def _draw_encoding(self, name: str, finely: bool) -> EncodedColumn:
+        if not self._training.data.variables[name].cuts or name in self._keeps_its_bins:
+            return self._as_given(name)
+        if finely and self._random.random() < 0.5:
+            values = self._training.table[name].to_numpy(float, na_value=np.nan)
+            return _cut(self._training, name, cuts_at(values, _jittered(_FINE_BINS, self._random)))
         if name not in self._encodings:
-            if self._training.data.variables[name].cuts and name not in self._keeps_its_bins:
-                self._encodings[name] = _varied_binnings(self._training, name, self._random)
-            else:
-                self._encodings[name] = [self._as_given(name)]
+            self._encodings[name] = _varied_binnings(self._training, name, self._random)
         encodings = self._encodings[name]
         return encodings[self._random.integers(len(encodings))]
 
     def _as_given(self, name: str) -> EncodedColumn:
         data = self._training.data
         return data.variables[name], data.column(name)
+
+
+def _is_for_predicting(targets: tuple[str, ...], number: int) -> bool:
+    return len(targets) == 1 and number % _ONE_DESCRIPTIVE_IN != 0
 
 
 def _learn_member(columns: list[EncodedColumn], targets: tuple[str, ...], number: int) -> Network:
@@ -177,11 +190,7 @@ def _learn_member(columns: list[EncodedColumn], targets: tuple[str, ...], number
 
     search.add_arcs(range(len(columns)), lambda child: earlier(child) & search.targets)
     search.add_arcs(members(search.features), earlier)
-    if (
-        len(targets) > 1
-        or number % _ONE_DESCRIPTIVE_IN == 0
-        or not can_discriminate(data, targets[0])
-    ):
+    if not (_is_for_predicting(targets, number) and can_discriminate(data, targets[0])):
         return search.network(_STRENGTH)
     filled = impute(data, search.network().graph, number) if data.has_blanks else data
     return discriminative_network(data, filled, targets[0], number)
@@ -203,21 +212,28 @@ def _varied_binnings(
     training: Training, name: str, random: np.random.Generator
 ) -> list[EncodedColumn]:
     """Supervised cuts on resampled rows, and cuts near the quantiles, for members to choose from."""
-    column = training.table[name]
-    values = column.to_numpy(float, na_value=np.nan)
+    values = training.table[name].to_numpy(float, na_value=np.nan)
     classes = [training.data.column(target).view(np.int8) for target in training.targets]
     found = []
     for i in range(_RANDOM_BINNINGS + _SUPERVISED_BINNINGS):
         rows = random.integers(len(values), size=min(len(values), _ROWS_FOR_CUTS))
-        n_bins = random.integers(3, 7)
-        quantiles = (np.arange(1, n_bins) + random.uniform(-0.5, 0.5, n_bins - 1)) / n_bins
+        quantiles = _jittered(int(random.integers(3, 7)), random)
         cuts: Cuts = ()
         if i >= _RANDOM_BINNINGS:
             cuts = mdl_cuts(values[rows], [codes[rows] for codes in classes])
         if not cuts:
             cuts = cuts_at(values, quantiles)
-        variable = binned(name, cuts or [0.0])
-        if BLANK_STATE in training.data.variables[name].states:
-            variable = with_blank_state(variable)
-        found.append((variable, encode(variable, column)))
+        found.append(_cut(training, name, cuts))
     return found
+
+
+def _jittered(n_bins: int, random: np.random.Generator) -> Floats:
+    """Quantiles that are near to equal shares."""
+    return (np.arange(1, n_bins) + random.uniform(-0.5, 0.5, n_bins - 1)) / n_bins
+
+
+def _cut(training: Training, name: str, cuts: Cuts) -> EncodedColumn:
+    variable = binned(name, cuts or [0.0])
+    if BLANK_STATE in training.data.variables[name].states:
+        variable = with_blank_state(variable)
+    return variable, encode(variable, training.table[name])

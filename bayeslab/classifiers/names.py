@@ -14,4 +14,4 @@ MODEL_NAMES = CLASSIFIER_NAMES | {
     "random_forest": "Random forest",
     "majority": "Majority guess",
 }
-DEFAULT_MODELS = ("naive_bayes", "tan", "mbc", "gmbnc", "averaged")
+DEFAULT_MODELS = ("naive_bayes", "tan", "mbc", "gmbnc", "averaged", "logistic_regression")

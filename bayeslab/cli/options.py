@@ -53,7 +53,7 @@ BinRules = Annotated[
     ),
 ]
 _TABLE_SUFFIXES = (".xlsx", ".xls", ".ods", ".parquet", ".tsv", ".csv")
-_FORMAT_SUFFIXES = (*_TABLE_SUFFIXES, ".json", ".bif", ".net", ".xdsl", ".xmlbif")
+_FORMAT_SUFFIXES = (*_TABLE_SUFFIXES, ".json", ".bif", ".net", ".xdsl", ".xmlbif", ".html", ".pdf")
 
 
 @dataclass

@@ -132,6 +132,44 @@ def learn(
 
 
 @reads_a_table
+def report(
+    table: Table,
+    reading: dict[str, Any],
+    output: Annotated[Path, Option("--output", "-o", help="Where to write it, as HTML.")],
+    target: Targets = None,
+    first: Annotated[
+        Names, Option(metavar="COL", help="It comes before the others. Repeatable.")
+    ] = None,
+    outcomes: Annotated[
+        bool, Option("--outcomes", help="The targets come after the others.")
+    ] = False,
+    bins: BinRules = None,
+    missing: Missing = DEFAULT_MISSING,
+    seed: Seed = DEFAULT_SEED,
+) -> None:
+    """Write the findings as one page to hand on. TABLE may be saved work, which brings its own choices."""
+    from bayeslab.project.saving.file import SUFFIX
+
+    check_output(output, ".html")
+    with telling_of_compiles():
+        if table.suffix == SUFFIX:
+            project = bl.open_project(table)
+            project.targets = target or project.targets
+        else:
+            project = bl.Project(
+                table,
+                target or (),
+                reading=reading,
+                first=first or (),
+                outcomes=outcomes,
+                bins=bins_from(bins) or {},
+                missing=missing,
+                seed=seed,
+            )
+        project.report(output)
+
+
+@reads_a_table
 def bootstrap(
     table: Table,
     reading: dict[str, Any],

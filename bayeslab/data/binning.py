@@ -1,7 +1,7 @@
 """Which columns are cut in which way, and labels for the bins between the cuts."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from numbers import Real
 from typing import TypeAlias
@@ -14,6 +14,8 @@ from bayeslab.errors import BayesLabError, choose, whole_number
 from bayeslab.model.factor import Floats, Integers
 from bayeslab.model.variable import Variable, state_name
 from bayeslab.options import DEFAULT_BINS, BinMethod
+
+_LARGEST_AMOUNT = 1e100  # whose square can still be summed
 
 Rule: TypeAlias = int | BinMethod | Sequence[float]  # a number of bins, a method, or cut points
 
@@ -35,11 +37,12 @@ class Binning:
         _bin_count("bins", self.count)
 
     @staticmethod
-    def of(bins: "Bins") -> "Binning":
+    def of(bins: "Bins", otherwise: BinMethod = "quantile") -> "Binning":
+        """A mapping leaves the columns that it does not name to the method ``otherwise``."""
         if isinstance(bins, Binning):
             return bins
         if isinstance(bins, Mapping):
-            return Binning(columns=dict(bins))
+            return Binning(otherwise, columns=dict(bins))
         return Binning(method=bins) if isinstance(bins, str) else Binning(count=bins)
 
     @property
@@ -77,6 +80,23 @@ def binned(name: str, cuts: Sequence[float]) -> Variable:
     texts = [state_name(point) for point in points]
     inner = (f"{low} to <{high}" for low, high in pairwise(texts))
     return Variable(name, (f"<{texts[0]}", *inner, f"≥{texts[-1]}"), points)
+
+
+def with_amounts(variable: Variable, values: Floats) -> Variable:
+    """With the mean and the spread of each bin's values. An empty bin stands for its nearest cut."""
+    values = values[np.abs(values) < _LARGEST_AMOUNT]
+    n_bins = len(variable.cuts) + 1
+    bins = np.searchsorted(variable.cuts, values, side="right")
+    counts = np.bincount(bins, minlength=n_bins)
+    means = np.bincount(bins, values, n_bins) / counts.clip(1)
+    means = np.where(counts > 0, means, [variable.cuts[0], *variable.cuts])
+    sds = np.sqrt(np.bincount(bins, (values - means[bins]) ** 2, n_bins) / counts.clip(1))
+    # Rounded, so that the order of the rows cannot show in the last digits.
+    return replace(variable, means=_rounded(means), sds=_rounded(sds))
+
+
+def _rounded(numbers: Floats) -> tuple[float, ...]:
+    return tuple(float(f"{number:.10g}") for number in numbers)
 
 
 def _supervised(values: Floats, bins: int, classes: Sequence[Integers]) -> Cuts:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from bayeslab.data.binning import Binning, Bins, binned
+from bayeslab.data.binning import Binning, Bins, binned, with_amounts
 from bayeslab.data.cuts import MAX_STATES
 from bayeslab.data.values import BLANK_STATE, Codes, ColumnValues
 from bayeslab.errors import BayesLabError, suggestion
@@ -75,7 +75,9 @@ def _profile(
         raise BayesLabError(f"bins names {name!r}, which does not hold numbers. Leave it out.")
     if has_own_bins or _needs_bins(values, binning):
         cuts = binning.cuts(name, values.numbers, classes)
-        return Column(name, "number", missing_share, binned(name, cuts or [0.0]))
+        return Column(
+            name, "number", missing_share, with_amounts(binned(name, cuts or [0.0]), values.numbers)
+        )
     states = tuple(dict.fromkeys(states_in_order(values)))
     return Column(name, "category", missing_share, Variable(name, states))
 

@@ -87,6 +87,9 @@ class Dataset:
             self.encoding.missing,
         )
 
+    def with_rows(self, rows: np.ndarray) -> "Dataset":
+        return self.with_codes(self.codes[:, rows])
+
     def counts(self, names: Sequence[str]) -> Integers:
         """How many rows hold each combination of states, among the rows complete for these names."""
         shape = [self.sizes[name] for name in names]

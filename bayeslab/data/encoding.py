@@ -16,6 +16,7 @@ from bayeslab.model.variable import Variable
 from bayeslab.options import (
     DEFAULT_BINS,
     DEFAULT_MISSING,
+    DEFAULT_PROJECT_BINS,
     Missing,
 )
 from bayeslab.tables.report import Column
@@ -133,6 +134,19 @@ def as_dataset(
     if missing not in (DEFAULT_MISSING, table.encoding.missing):
         raise _too_late("missing", missing)
     return table
+
+
+def as_in_a_project(
+    table: pd.DataFrame | Dataset,
+    targets: Sequence[str] | None,
+    bins: Bins | None,
+    missing: Missing = DEFAULT_MISSING,
+) -> Dataset:
+    """As ``as_dataset``, but numbers that are given no rule are cut by "auto"."""
+    if bins is None and isinstance(table, Dataset):
+        return table
+    binning = Binning.of({} if bins is None else bins, otherwise=DEFAULT_PROJECT_BINS)
+    return as_dataset(table, binning, missing, targets)
 
 
 def prepare(

@@ -56,6 +56,9 @@ def _entry(node: Node) -> dict[str, Any]:
     entry: dict[str, Any] = {"name": node.name, "states": list(node.variable.states)}
     if node.variable.cuts:
         entry["cuts"] = list(node.variable.cuts)
+    if node.variable.means:
+        entry["means"] = list(node.variable.means)
+        entry["sds"] = list(node.variable.sds)
     if node.label:
         entry["label"] = node.label
     if node.position:
@@ -71,10 +74,10 @@ def _entry(node: Node) -> dict[str, Any]:
 
 
 def _node(entry: dict[str, Any]) -> Node:
-    cuts = tuple(float(cut) for cut in entry.get("cuts", []))
+    cuts, means, sds = (tuple(map(float, entry.get(key, []))) for key in ("cuts", "means", "sds"))
     place = entry.get("position")
     return Node(
-        variable=Variable(entry["name"], texts(entry["states"]), cuts),
+        variable=Variable(entry["name"], texts(entry["states"]), cuts, means, sds),
         parents=texts(entry["parents"]),
         table=_array(entry["table"]),
         counts=_array(entry["counts"]) if "counts" in entry else None,

@@ -23,6 +23,7 @@ from bayeslab.inference.sampling.gibbs import gibbs
 from bayeslab.inference.sampling.problem import Problem
 from bayeslab.model.factor import Factor, Floats
 from bayeslab.model.network import Network
+from bayeslab.notebook import ShowsItself
 from bayeslab.options import DEFAULT_SAMPLER, DEFAULT_SAMPLES, DEFAULT_SEED, InferenceMethod
 
 SAMPLERS: dict[str, Callable[[Problem, int], list[Estimate]]] = {
@@ -51,11 +52,12 @@ class EliminationStep:
     result: pd.Series
 
 
-class Marginals(Mapping[str, pd.Series]):
+class Marginals(Mapping[str, pd.Series], ShowsItself):
     """Every variable's posterior. All are computed; each is wrapped in a Series when looked up."""
 
-    def __init__(self, network: Network, values: Floats, spans: Mapping[str, slice]) -> None:
-        self._network = network
+    def __init__(self, evidence: Evidence, values: Floats, spans: Mapping[str, slice]) -> None:
+        self._evidence = evidence
+        self._network = evidence.network
         self._values = values
         self._spans = spans
 
@@ -282,7 +284,7 @@ def marginals(
     """
     evidence = Evidence.on(network, given, likelihood, do)
     tree = junction_tree(network)
-    return Marginals(network, tree.marginals(evidence), tree.spans)
+    return Marginals(evidence, tree.marginals(evidence), tree.spans)
 
 
 def most_probable(

@@ -19,6 +19,15 @@ class Scenario:
     do: Mapping[str, str] = field(default_factory=dict)
 
     @staticmethod
+    def of(evidence: Evidence) -> "Scenario":
+        states = evidence.network.states
+        return Scenario(
+            {name: states[name][position] for name, position in evidence.findings.items()},
+            {name: weights.tolist() for name, weights in evidence.likelihoods.items()},
+            {name: states[name][position] for name, position in evidence.interventions.items()},
+        )
+
+    @staticmethod
     def of_row(network: Network, row: Mapping[str, object]) -> "Scenario":
         """The cells of a table's row that name a state in the network, as findings."""
         given = {}

@@ -14,6 +14,7 @@ from bayeslab.errors import BayesLabError, TooLargeError, distinct_names, listin
 from bayeslab.model.factor import Floats
 from bayeslab.model.graph import Arc, Graph, parents_first
 from bayeslab.model.variable import Variable
+from bayeslab.notebook import ShowsItself
 
 MAX_TABLE_CELLS = 10_000_000
 MAX_PARENTS = 31
@@ -48,7 +49,7 @@ class Node:
         return (*self.parents, self.name)
 
 
-class Network:
+class Network(ShowsItself):
     """An immutable Bayesian network.
 
     ``targets`` are what it was learned for, ``left_out`` the columns that learning dropped, and
@@ -136,7 +137,7 @@ class Network:
 
     @property
     def misfit(self) -> float | None:
-        """The squared error that each finding adds to an answer p beyond chance, over p(1 - p)."""
+        """The squared error of an answer p to k findings, beyond chance, over k²p(1 - p)."""
         return self._misfit
 
     @property

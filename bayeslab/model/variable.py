@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_right
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
@@ -18,11 +18,14 @@ class Variable:
 
     A binned variable also has ``cuts``: state ``i`` holds ``cuts[i - 1] <= value < cuts[i]``, and
     the outer bins are open. Any state past the last bin stands for something other than a number.
+    ``means`` and ``sds`` are those of the numbers in each bin, if it was cut from a table.
     """
 
     name: str
     states: tuple[str, ...]
     cuts: tuple[float, ...] = ()
+    means: tuple[float, ...] = field(default=(), compare=False, repr=False)
+    sds: tuple[float, ...] = field(default=(), compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if not self.states:
@@ -38,6 +41,9 @@ class Variable:
                 f"The cut points {list(self.cuts)} do not fit {self.name!r}. Give finite numbers "
                 "in rising order, one fewer than it has bins."
             )
+        is_whole = len(self.means) == len(self.sds) and len(self.means) in (0, len(self.cuts) + 1)
+        if not (is_whole and all(map(math.isfinite, (*self.means, *self.sds)))):
+            raise BayesLabError(f"The means of {self.name!r} do not fit it. Give one for each bin.")
 
     @property
     def size(self) -> int:
@@ -55,12 +61,12 @@ class Variable:
         text = state_name(value)
         if text in self.states:
             return self.states.index(text)
-        number = _number(text)
+        number = as_number(text)
         if number is None:
             return None
         if self.cuts:
             return bisect_right(self.cuts, number)
-        equal = [i for i, state in enumerate(self.states) if _number(state) == number]
+        equal = [i for i, state in enumerate(self.states) if as_number(state) == number]
         return equal[0] if len(equal) == 1 else None
 
     def index(self, value: object) -> int:
@@ -88,7 +94,7 @@ def is_unobserved(value: object) -> bool:
     return pd.api.types.is_scalar(value) and bool(pd.isna(value))
 
 
-def _number(text: str) -> float | None:
+def as_number(text: str) -> float | None:
     try:
         number = float({"true": "1", "false": "0"}.get(text.casefold(), text))
     except ValueError:

@@ -52,5 +52,5 @@ def measure_misfit(network: Network, data: Dataset, seed: int) -> float:
                 between = (shares + answer) / 2
                 spread = (between * (1 - between)).sum()
                 excess += ((shares - answer) ** 2).sum() - spread / counts.sum()
-                exposure += spread * len(findings)
+                exposure += spread * len(findings) ** 2
     return round(max(0.0, float(excess / exposure)), 6) if exposure else 0.0

@@ -83,13 +83,38 @@ class ExplorePage:
 
 @dataclass
 class ComparePage:
+    """Until a ``model`` is chosen, the one that scored best is used."""
+
     view: str = "scores"
     models: list[str] = field(default_factory=lambda: list(DEFAULT_MODELS))
     n_folds: int = DEFAULT_FOLDS
-    model: str = "gmbnc"
+    model: str | None = None
     network: int = 0
     new_rows: Upload | None = None
     focus: tuple[str, str] = ("", "")
+    miss_cost: float = 1.0
+    alarm_cost: float = 1.0
+    is_ranked: bool = True
+
+
+@dataclass(frozen=True)
+class EffectQuestion:
+    """The arguments of ``effect``. If ``adjust`` is None, the graph chooses."""
+
+    cause: str
+    outcome: str
+    state: str | None
+    treated: str
+    control: str
+    adjust: list[str] | None
+
+
+@dataclass
+class FindingsPage:
+    view: str = "drivers"
+    focus: tuple[str, str] = ("", "")
+    effect: EffectQuestion | None = None
+    saved_effects: list[EffectQuestion] = field(default_factory=list)
 
 
 @dataclass
@@ -124,6 +149,7 @@ class Pages:
     search: SearchPage = field(default_factory=SearchPage)
     truth: TruthPage = field(default_factory=TruthPage)
     explore: ExplorePage = field(default_factory=ExplorePage)
+    findings: FindingsPage = field(default_factory=FindingsPage)
     compare: ComparePage = field(default_factory=ComparePage)
     build: BuildPage = field(default_factory=BuildPage)
     lessons: LessonsPage = field(default_factory=LessonsPage)

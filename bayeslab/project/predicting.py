@@ -3,8 +3,10 @@
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
+from bayeslab.classifiers.names import CLASSIFIER_NAMES, MODEL_NAMES
 from bayeslab.errors import collected_warnings
 from bayeslab.project.project import Project
 from bayeslab.project.results import all_or_nothing
@@ -13,6 +15,7 @@ from bayeslab.tables.new_rows import read_verbatim
 
 if TYPE_CHECKING:
     from bayeslab.classifiers.base import Classifier
+    from bayeslab.classifiers.validation.scoreboard import Evaluation
 
 FIRST_ROWS = 1000
 
@@ -43,3 +46,39 @@ def _predict(
         else:
             rows = written = given
         return Predictions(rows, model.predict_table(rows, beside=written), notes)
+
+
+def chosen_model(project: Project) -> str:
+    """The user's; or else, of the networks that were compared, the one with the best probabilities."""
+    page = project.pages.compare
+    if page.model or not set(page.models) & set(CLASSIFIER_NAMES):
+        return page.model or "gmbnc"
+    ranking = comparison(project).ranking("log_loss")
+    return next((name for name in ranking if name in CLASSIFIER_NAMES), "gmbnc")
+
+
+def comparison(project: Project) -> "Evaluation":
+    page = project.pages.compare
+    return project.evaluation([name for name in MODEL_NAMES if name in page.models], page.n_folds)
+
+
+def ranked(
+    model: "Classifier",
+    predicted: Predictions,
+    focus: tuple[str, str],
+    threshold: float,
+    n_explained: int | None = None,
+) -> pd.DataFrame:
+    """The rows as written, the likeliest first, after their probability, decision and reasons."""
+    from bayeslab.classifiers.ranking import rank_rows  # loads scikit-learn
+
+    with collected_warnings():  # they are among the notes already
+        ranking = rank_rows(
+            model, predicted.rows.reset_index(drop=True), *focus, n_explained=n_explained
+        )
+    ranking.insert(1, "act", np.where(ranking["probability"] > threshold, "yes", "no"))
+    ranking = ranking.rename(columns={"probability": "P({} = {})".format(*focus)})
+    written = predicted.table.iloc[ranking.index, : len(predicted.rows.columns)].set_axis(
+        ranking.index
+    )
+    return ranking.join(written, rsuffix=" (given)")

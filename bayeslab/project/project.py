@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, InitVar, dataclass, field, fields, replace
 from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
@@ -43,7 +44,7 @@ from bayeslab.structure.diagnostics.bootstrap import Confidence, bootstrap
 from bayeslab.structure.diagnostics.race import Race, race
 from bayeslab.structure.result import SearchResult
 from bayeslab.structure.search import learn_structure
-from bayeslab.tables.files import File, Source, write_file
+from bayeslab.tables.files import File, Source, check_writable, write_file
 from bayeslab.tables.options import ReadOptions
 from bayeslab.tables.report import Column
 
@@ -163,9 +164,7 @@ class Project:
 
     @property
     def binning(self) -> Binning:
-        if isinstance(self.bins, Mapping):
-            return Binning(DEFAULT_PROJECT_BINS, columns=self.bins)
-        return Binning.of(self.bins)
+        return Binning.of(self.bins, otherwise=DEFAULT_PROJECT_BINS)
 
     @property
     def columns(self) -> dict[str, Column]:
@@ -227,6 +226,27 @@ class Project:
         inputs = self.source.fingerprint, arguments
         return self._run("comparison", inputs, lambda on_progress: compare(on_progress=on_progress))
 
+    @property
+    def own_evaluation(self) -> "Evaluation":
+        """A network learned with these very choices, beside logistic regression, on three folds."""
+        from bayeslab.classifiers.gmbnc import GMBNC  # loads scikit-learn
+        from bayeslab.classifiers.validation.baselines import BASELINES
+        from bayeslab.classifiers.validation.cross_validation import evaluate
+
+        arguments = self._search_arguments()
+        del arguments["targets"], arguments["confirm"], arguments["max_tests"]
+        binning = self.binning
+        rules = {
+            name: rule
+            for name, rule in binning.columns.items()
+            if name not in self.choices["targets"]
+        }
+        network = GMBNC(**arguments, bins=replace(binning, columns=rules), missing=self.missing)
+        models = {"This network": network, "logistic_regression": BASELINES["logistic_regression"]}
+        compare = partial(evaluate, self.table, models=models, n_folds=3, **self._model_arguments())
+        inputs = self.learning_inputs()
+        return self._run("check", inputs, lambda on_progress: compare(on_progress=on_progress))
+
     def classifier(self, name: str = "gmbnc") -> "Classifier":
         """The classifier of this name, fitted to all the rows."""
         from bayeslab.classifiers.catalogue import fit_named  # loads scikit-learn
@@ -265,6 +285,12 @@ class Project:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the project, whole or not at all, as the app's own file."""
         write_file(path, self.to_bytes())
+
+    def report(self, path: str | os.PathLike[str]) -> None:
+        """Write the findings, the network and how well it predicts, as one HTML file that works offline."""
+        check_writable(path)
+        # The report lies in a layer above the project.
+        write_file(path, import_module("bayeslab.report.page").report_html(self))
 
     def to_bytes(self) -> bytes:
         return file.dumps(schema.Document(file.stored_table(self.source), self.snapshot()))

@@ -47,6 +47,12 @@ class Results:
     def __init__(self) -> None:
         self._known: dict[str, tuple[Hashable, Any]] = {}
 
+    def copy(self) -> "Results":
+        """What is known now, for work on another thread that draws nothing."""
+        results = Results()
+        results._known = dict(self._known)
+        return results
+
     def known(self, name: str, inputs: object) -> Any:
         """The result of this name if it came from these inputs, or else None."""
         key, result = self._known.get(name, (None, None))

@@ -55,6 +55,8 @@ def is_redundant(project: Project, coming: Project) -> bool:
     pages = project.pages
     if pages.explore.saved or pages.explore.scenario.arguments or pages.compare.new_rows:
         return False
+    if pages.findings.saved_effects:
+        return False
     if pages.build.network not in (None, coming.pages.build.network):
         return False
     if pages.truth.imported not in (None, coming.pages.truth.imported):

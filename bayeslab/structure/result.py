@@ -7,6 +7,7 @@ from functools import cached_property
 from bayeslab.data.dataset import Encoding
 from bayeslab.errors import BayesLabError, listing, suggestion
 from bayeslab.model.graph import Arc, Graph, Pair, pair
+from bayeslab.notebook import ShowsItself
 from bayeslab.structure.detail.chapter import Detailed
 from bayeslab.structure.events import Chapter, Clashed, Halted, Names, Removed, Tested
 from bayeslab.structure.knowledge import Knowledge
@@ -15,7 +16,7 @@ from bayeslab.structure.trace import Trace
 
 
 @dataclass(frozen=True, eq=False)
-class SearchResult:
+class SearchResult(ShowsItself):
     """``graph`` spans the targets and their blanket, or every variable if there are no targets.
 
     In full detail it spans the other columns too, and ``outline`` is the graph before that chapter.

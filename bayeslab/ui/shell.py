@@ -17,7 +17,7 @@ from bayeslab.ui.text import plain
 from bayeslab.ui.workspace import Workspace
 from bayeslab.views.palette import GRAPH
 
-_PAGES = ("data", "search", "explore", "compare", "build", "lessons")
+_PAGES = ("data", "search", "explore", "findings", "compare", "build", "lessons")
 # A Material icon, for the app or for a page, would be fetched from outside for the browser's tab.
 _ICON = Path(__file__).with_name("icon.svg")
 _STYLE = Path(__file__).with_name("page.css").read_text(encoding="utf-8")

@@ -130,7 +130,9 @@ def test_version_1_opens_with_all_its_settings_and_its_network():
 def test_version_1_without_a_network_learns_the_one_that_it_did():
     network = bl.open_project(RELEASED / "unlearned.bayeslab").network
     released = bl.read_network(RELEASED / "unlearned_network.json")
-    assert native.to_document(network)["variables"] == native.to_document(released)["variables"]
+    assert (network.states, network.arcs) == (released.states, released.arcs)
+    for name in released.nodes:
+        assert network.cpt(name).equals(released.cpt(name))
 
 
 def test_version_1_keeps_an_uploaded_network_and_a_drawn_one():

@@ -9,10 +9,13 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pandas as pd
 from scipy.special import stdtr
-from sklearn.metrics import roc_auc_score, roc_curve
+from sklearn.metrics import precision_recall_curve, roc_auc_score, roc_curve
 
+from bayeslab.classifiers.validation.costs import Costed, costed
 from bayeslab.errors import choose
 from bayeslab.model.factor import Floats, Integers
+from bayeslab.model.variable import Variable
+from bayeslab.notebook import ShowsItself
 
 Metric = Literal["exact_match", "accuracy", "log_loss", "brier"]
 METRICS = {"exact_match": 1, "accuracy": 1, "log_loss": -1, "brier": -1}  # the way that is better
@@ -33,7 +36,7 @@ class Trial(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Evaluation:
+class Evaluation(ShowsItself):
     """``accuracy``, ``log_loss`` and ``brier`` are means over the targets."""
 
     truth: pd.DataFrame
@@ -70,6 +73,7 @@ class Evaluation:
             features=[trial.n_features for _, trial in trials],
             parameters=[trial.n_parameters for _, trial in trials],
             seconds=[trial.seconds for _, trial in trials],
+            auc=[_area_under_roc(trial, self._codes) for _, trial in trials],
         )
 
     @property
@@ -133,6 +137,40 @@ class Evaluation:
         tenths = pd.DataFrame({"said": chances, "seen": is_true}).groupby(tenth)
         return tenths.mean().assign(rows=tenths.size()).reset_index(drop=True)
 
+    def gains(self, model: str, target: str, state: str) -> pd.DataFrame:
+        """With the likeliest rows first: the share of the rows ``picked``, and of the state ``found``."""
+        is_true, chances = self._one_state(model, target, state)
+        by_chance = pd.Series(is_true).groupby(-chances.round(3)).agg(["size", "sum"])
+        running = np.vstack([[0, 0], by_chance.cumsum()])
+        return pd.DataFrame(running / running[-1].clip(1), columns=["picked", "found"])
+
+    def precision_recall(self, model: str, target: str, state: str) -> pd.DataFrame:
+        """At each threshold: the share of the state that is found, and of the picked that have it."""
+        is_true, chances = self._one_state(model, target, state)
+        if not is_true.any():
+            return pd.DataFrame(columns=["recall", "precision"], dtype=float)
+        precision, recall, _ = precision_recall_curve(is_true, chances.round(3))
+        return pd.DataFrame({"recall": recall[:-1], "precision": precision[:-1]})
+
+    def costs(
+        self, target: str, state: object, *, miss: float = 1.0, false_alarm: float = 1.0
+    ) -> pd.DataFrame:
+        """For each model, the cheapest first: what acting on its held-out probabilities would cost.
+
+        It acts where the state's probability is above the ``threshold`` that follows from the two
+        costs. ``default_cost`` is that of acting only where the state is the prediction.
+        """
+        categories = choose("target", target, dict(self.truth.items())).cat.categories
+        position = Variable(target, tuple(categories)).index(state)
+        rows: dict[str, Costed] = {}
+        for model in self.models:
+            truth, predicted, chances = self._pooled(model, target)
+            rows[model] = costed(
+                truth == position, chances[:, position], predicted == position, miss, false_alarm
+            )
+        table = pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="model"))
+        return table.sort_values("cost", kind="stable")
+
     @cached_property
     def _codes(self) -> Integers:
         return np.column_stack([labels.cat.codes for _, labels in self.truth.items()]).astype(int)
@@ -169,6 +207,15 @@ def _row_scores(trials: Sequence[Trial], truth: Integers) -> dict[str, Floats]:
             brier[trial.rows, i] = ((chances - is_true) ** 2).sum(axis=1)
     all_right = right.min(axis=1, keepdims=True)
     return {"exact_match": all_right, "accuracy": right, "log_loss": log_loss, "brier": brier}
+
+
+def _area_under_roc(trial: Trial, truth: Integers) -> float:
+    """Of each state against the rest: the mean over a target's states, and then over the targets."""
+    by_target = []
+    for codes, chances in zip(truth[trial.rows].T, trial.probabilities, strict=True):
+        if len(states := np.unique(codes)) > 1:
+            by_target.append(np.mean([roc_auc_score(codes == i, chances[:, i]) for i in states]))
+    return float(np.mean(by_target)) if by_target else math.nan
 
 
 def _is_beyond_noise(gains: Floats, n_folds: int) -> bool:

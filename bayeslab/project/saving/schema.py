@@ -116,13 +116,32 @@ class ExplorePage(Struct):
 
 
 class ComparePage(Struct):
-    view: Literal["scores", "per_target", "structure", "predict"]
+    view: Literal["scores", "per_target", "decide", "structure", "predict"]
     models: list[Classifier | Baseline]
     n_folds: Annotated[int, Meta(ge=3, le=10)]
-    model: Classifier
+    model: Classifier | None
     network: Count
     new_rows: Upload | None
     focus: tuple[str, str]
+    miss_cost: Annotated[float, Meta(gt=0)]
+    alarm_cost: Annotated[float, Meta(gt=0)]
+    is_ranked: bool
+
+
+class EffectQuestion(Struct):
+    cause: str
+    outcome: str
+    state: str | None
+    treated: str
+    control: str
+    adjust: list[str] | None
+
+
+class FindingsPage(Struct):
+    view: Literal["drivers", "groups", "effect"]
+    focus: tuple[str, str]
+    effect: EffectQuestion | None
+    saved_effects: list[EffectQuestion]
 
 
 class UnfinishedRow(Struct):
@@ -147,6 +166,7 @@ class Pages(Struct):
     search: SearchPage
     truth: TruthPage
     explore: ExplorePage
+    findings: FindingsPage
     compare: ComparePage
     build: BuildPage
     lessons: LessonsPage

@@ -55,7 +55,14 @@ def _pages(settings: Entries) -> Entries:
         },
         "truth": settings["experiment"],
         "explore": _explore(old, settings["drawing"]["network"]),
-        "compare": {**old["contest"], "view": _COMPARE_VIEWS[old["contest"]["view"]]},
+        "findings": {"view": "drivers", "focus": ["", ""], "effect": None, "saved_effects": []},
+        "compare": {
+            **old["contest"],
+            "miss_cost": 1,
+            "alarm_cost": 1,
+            "is_ranked": False,
+            "view": _COMPARE_VIEWS[old["contest"]["view"]],
+        },
         "build": {**settings["drawing"], "unfinished": []},
         "lessons": {"lesson": 1, "guesses": {}, "settings": {}},
     }

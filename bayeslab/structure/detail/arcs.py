@@ -27,6 +27,7 @@ _WEAK_TIE = 0.05  # as a p-value
 _BEYOND_CHANCE = 0.002
 _TARGET_PRIORITY = 8.0
 _SHARE_FOR_OTHER_ARCS = 0.5  # of the bound on cliques. The rest is for the arcs at a target.
+_SHARE_AT_THE_START = 0.03  # the rest is for the arcs that are added
 _MOST_CELLS = 10_000
 _MOST_CELLS_OF_A_TARGET = 50_000
 
@@ -77,7 +78,7 @@ class ArcAdder:
         self._graph.add_edges_from(required)
         self._bound.make_room_for(self._families())
         for arc in arcs:
-            if not self._graph.has_edge(*arc) and self._has_room_for(arc):
+            if not self._graph.has_edge(*arc) and self._has_room_for(arc, _SHARE_AT_THE_START):
                 self._graph.add_edge(*arc)
         for name in self._graph:
             self._adopt(with_pairs(self._fit(name, list(self._graph.predecessors(name)))))
@@ -148,16 +149,16 @@ class ArcAdder:
         """Without targets, every arc is."""
         return not self._targets or not self._targets.isdisjoint(arc)
 
-    def _has_room_for(self, arc: Arc) -> bool:
+    def _has_room_for(self, arc: Arc, share: float = 1.0) -> bool:
         parent, child = arc
         if self._cells_with(arc) > (
             _MOST_CELLS_OF_A_TARGET if child in self._targets else _MOST_CELLS
         ):
             return False
         families = [*self._families(), [*self._graph.predecessors(child), parent, child]]
-        return self._bound.allows(
-            families, 1.0 if self._is_at_a_target(arc) else _SHARE_FOR_OTHER_ARCS
-        )
+        if not self._is_at_a_target(arc):
+            share *= _SHARE_FOR_OTHER_ARCS
+        return self._bound.allows(families, share)
 
     def _cells_with(self, arc: Arc) -> int:
         sizes = self._data.sizes

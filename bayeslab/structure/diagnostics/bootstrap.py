@@ -6,7 +6,7 @@ to edges that are not there.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
@@ -15,9 +15,9 @@ import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 
-from bayeslab.data.binning import Binning, Bins
+from bayeslab.data.binning import Bins
 from bayeslab.data.dataset import Dataset
-from bayeslab.data.encoding import prepare
+from bayeslab.data.encoding import as_in_a_project, searchable
 from bayeslab.errors import whole_number
 from bayeslab.model.graph import Arc, Graph, Pair
 from bayeslab.options import (
@@ -27,7 +27,6 @@ from bayeslab.options import (
     DEFAULT_MAX_TESTS_PER_NODE,
     DEFAULT_METHOD,
     DEFAULT_MISSING,
-    DEFAULT_PROJECT_BINS,
     DEFAULT_RESAMPLES,
     DEFAULT_SCORE,
     DEFAULT_SEED,
@@ -113,11 +112,7 @@ def bootstrap(
     >>> confidence.blanket["rain"]
     1.0
     """
-    if bins is None:
-        bins = table.encoding.binning if isinstance(table, Dataset) else DEFAULT_PROJECT_BINS
-    elif isinstance(bins, Mapping) and not isinstance(table, Dataset):
-        bins = Binning(DEFAULT_PROJECT_BINS, columns=bins)
-    data = prepare(table, bins, missing, targets)
+    data = searchable(as_in_a_project(table, targets, bins, missing))
     settings = SearchSettings(
         method=method,
         alpha=alpha,

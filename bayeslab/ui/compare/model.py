@@ -1,5 +1,6 @@
 """One model, fitted to all the rows: its structure, and what it says of new rows."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import IO
 
@@ -10,20 +11,24 @@ import bayeslab as bl
 from bayeslab.classifiers.base import Classifier
 from bayeslab.classifiers.names import CLASSIFIER_NAMES
 from bayeslab.classifiers.storage import to_json
+from bayeslab.classifiers.validation.costs import threshold_for
 from bayeslab.inference.scenario import Scenario
-from bayeslab.project.predicting import FIRST_ROWS, Predictions, predictions
+from bayeslab.project.predicting import FIRST_ROWS, Predictions, chosen_model, predictions, ranked
+from bayeslab.project.results import all_or_nothing
 from bayeslab.project.source import Upload
 from bayeslab.tables.new_rows import read_verbatim
 from bayeslab.tables.writing import to_csv
 from bayeslab.ui import component
+from bayeslab.ui.compare.scores import focus_picker
 from bayeslab.ui.notices import show_refusal
 from bayeslab.ui.shell import page
 from bayeslab.ui.text import plain
-from bayeslab.ui.widgets import bound, labelled, upload
+from bayeslab.ui.widgets import assign, bound, labelled, tied, upload
 from bayeslab.ui.workspace import Workspace
 from bayeslab.views.graphs.sketch import classifier_sketch
 
 _MOST_COLUMNS_SHOWN = 200
+_ROWS_EXPLAINED = 200
 
 
 def structure(workspace: Workspace) -> None:
@@ -60,14 +65,20 @@ def predict(workspace: Workspace) -> None:
                 "Columns are matched by name. Until you upload some, these are the table's first rows."
             )
     predicted = predictions(project, model, project.pages.compare.new_rows)
+    with left:
+        st.toggle("Rank the rows, with reasons", **bound(workspace, "pages.compare.is_ranked"))
+        if project.pages.compare.is_ranked:
+            shown, whole = _ranked(workspace, model, predicted)
+        else:
+            shown, whole = _predictions_first(predicted), lambda: predicted.table
     with right:
-        number = _pick_row(predicted)
+        number = _pick_row(shown)
     with left:
         for note in predicted.notes:
             st.warning(plain(note))
         st.download_button(
             f"Download {len(predicted.rows):,} predictions",
-            partial(to_csv, predicted.table),
+            lambda: to_csv(whole()),
             "predictions.csv",
             icon=":material/download:",
             type="primary",
@@ -92,23 +103,41 @@ def _take_new_rows(workspace: Workspace, model: Classifier, file: IO[bytes]) -> 
     workspace.project.pages.compare.new_rows = new_rows
 
 
-def _pick_row(predicted: Predictions) -> int:
-    """Show the first rows, their predictions foremost. Returns the place of the ticked one."""
+def _ranked(
+    workspace: Workspace, model: Classifier, predicted: Predictions
+) -> tuple[pd.DataFrame, Callable[[], pd.DataFrame]]:
+    """The first rows now. Reasons for all the others wait for the download."""
+    project = workspace.project
+    page = project.pages.compare
+    focus = focus_picker(workspace)
+    threshold = threshold_for(page.miss_cost, page.alarm_cost)
+    st.caption(f"It says to act above {threshold:.1%}, which follows from the costs under Decide.")
+    rank = partial(ranked, model, predicted, focus, threshold)
+    inputs = model, page.new_rows, focus, threshold
+    first = project.results.run("ranking", inputs, all_or_nothing(partial(rank, _ROWS_EXPLAINED)))
+    return first.head(_ROWS_EXPLAINED), rank
+
+
+def _predictions_first(predicted: Predictions) -> pd.DataFrame:
     n_given = len(predicted.rows.columns)
-    given = list(predicted.table.columns[: min(_MOST_COLUMNS_SHOWN, n_given)])
-    added = list(predicted.table.columns[n_given:])
+    table = predicted.table.head(FIRST_ROWS).reset_index(drop=True)
+    return pd.concat([table.iloc[:, n_given:].round(3), table.iloc[:, :n_given]], axis=1)
+
+
+def _pick_row(shown: pd.DataFrame) -> int:
+    """The index has each row's place among those predicted. Returns that of the ticked one."""
     percent = st.column_config.NumberColumn(format="percent", step=0.001)
     ticked = st.dataframe(
-        predicted.table[added + given].head(FIRST_ROWS).round(dict.fromkeys(added, 3)),
+        shown.iloc[:, :_MOST_COLUMNS_SHOWN],
         hide_index=True,
         row_height=30,
         height=610,
         placeholder="",
-        column_config={name: percent for name in added if name.startswith("P(")},
+        column_config={name: percent for name in shown if name.startswith("P(")},
         on_select="rerun",
         selection_mode="single-row",
     ).selection.rows
-    return min(ticked[0], len(predicted.rows) - 1) if ticked else 0
+    return int(shown.index[min(ticked[0], len(shown) - 1) if ticked else 0])
 
 
 def _explore_row(workspace: Workspace, name: str, network: bl.Network, row: pd.Series) -> None:
@@ -120,14 +149,15 @@ def _explore_row(workspace: Workspace, name: str, network: bl.Network, row: pd.S
 
 
 def _chosen_model(workspace: Workspace) -> Classifier:
+    name = chosen_model(workspace.project)
     st.selectbox(
         "Model",
         **labelled(CLASSIFIER_NAMES),
         label_visibility="collapsed",
         width=200,
-        **bound(workspace, "pages.compare.model"),
+        **tied("pages.compare.model", name, partial(assign, workspace, "pages.compare.model")),
     )
-    return workspace.project.classifier(workspace.project.pages.compare.model)
+    return workspace.project.classifier(name)
 
 
 def _chosen_network(workspace: Workspace, model: Classifier) -> tuple[str, bl.Network]:
@@ -135,7 +165,7 @@ def _chosen_network(workspace: Workspace, model: Classifier) -> tuple[str, bl.Ne
     compare = workspace.project.pages.compare
     networks = model.networks_
     compare.network = min(compare.network, len(networks) - 1)
-    name = CLASSIFIER_NAMES[compare.model]
+    name = CLASSIFIER_NAMES[chosen_model(workspace.project)]
     if len(networks) == 1:
         return name, networks[0]
 

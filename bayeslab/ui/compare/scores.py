@@ -2,13 +2,21 @@
 
 import streamlit as st
 
-import bayeslab as bl
 from bayeslab.classifiers.names import MODEL_NAMES
+from bayeslab.data.values import BLANK_STATE
+from bayeslab.project import findings
+from bayeslab.project.predicting import comparison
 from bayeslab.ui.text import plain
 from bayeslab.ui.widgets import bound
 from bayeslab.ui.workspace import Workspace
 from bayeslab.views.charts import scores
-from bayeslab.views.text.scores import accuracy_table, score_table, verdicts
+from bayeslab.views.text.scores import (
+    accuracy_table,
+    cost_table,
+    cost_verdict,
+    score_table,
+    verdicts,
+)
 
 
 def settings(workspace: Workspace) -> None:
@@ -25,7 +33,7 @@ def settings(workspace: Workspace) -> None:
 
 
 def overall(workspace: Workspace) -> None:
-    evaluation = _evaluation(workspace)
+    evaluation = comparison(workspace.project)
     for column, metric, verdict in zip(
         st.columns(2, gap="large"),
         ("exact_match", "log_loss"),
@@ -42,23 +50,11 @@ def overall(workspace: Workspace) -> None:
 
 
 def per_target(workspace: Workspace) -> None:
-    evaluation = _evaluation(workspace)
-    page = workspace.project.pages.compare
-    counts = {
-        target: labels.value_counts(sort=False) for target, labels in evaluation.truth.items()
-    }
-    options = [(target, state) for target in counts for state in counts[target].index]
-    if page.focus not in options:
-        target = options[0][0]
-        page.focus = target, "yes" if "yes" in counts[target] else counts[target].idxmin()
-    target, state = page.focus
-
+    evaluation = comparison(workspace.project)
     left, middle, right = st.columns(3, gap="medium")
     with left:
         with st.container(horizontal=True):
-            st.selectbox(
-                "About", options, format_func=" = ".join, **bound(workspace, "pages.compare.focus")
-            )
+            target, state = focus_picker(workspace)
             ranking = evaluation.ranking()
             model = st.selectbox("Mistakes of", ranking, format_func=MODEL_NAMES.__getitem__)
         confusion = scores.confusion_chart(evaluation.confusion(model, target))
@@ -74,8 +70,39 @@ def per_target(workspace: Workspace) -> None:
     )
 
 
-def _evaluation(workspace: Workspace) -> "bl.Evaluation":
+def decide(workspace: Workspace) -> None:
+    evaluation = comparison(workspace.project)
     page = workspace.project.pages.compare
-    return workspace.project.evaluation(
-        [name for name in MODEL_NAMES if name in page.models], page.n_folds
+    left, right = st.columns([1, 3.2], gap="large")
+    with left:
+        target, state = focus_picker(workspace)
+        for label, choice in (("A miss costs", "miss_cost"), ("A false alarm costs", "alarm_cost")):
+            st.number_input(
+                label, 1e-6, step=1.0, format="%g", **bound(workspace, f"pages.compare.{choice}")
+            )
+        costs = evaluation.costs(target, state, miss=page.miss_cost, false_alarm=page.alarm_cost)
+        st.markdown(plain(cost_verdict(costs, len(evaluation.truth))))
+        st.caption(
+            "A miss is a case that was not acted on. A false alarm is acting where there was none."
+        )
+    with right:
+        st.dataframe(cost_table(costs), hide_index=True, row_height=26)
+        gains, precision = st.columns(2, gap="medium")
+        gains.altair_chart(scores.gains_chart(evaluation, target, state), alt="Gains curves")
+        precision.altair_chart(
+            scores.precision_chart(evaluation, target, state), alt="Precision against recall"
+        )
+
+
+def focus_picker(workspace: Workspace) -> findings.Focus:
+    project = workspace.project
+    page = project.pages.compare
+    options = [outcome for outcome in findings.outcomes(project) if outcome[1] != BLANK_STATE]
+    if page.focus not in options:
+        page.focus = findings.focus_of(project)
+    if page.focus not in options:
+        page.focus = options[0]
+    st.selectbox(
+        "About", options, format_func=" = ".join, **bound(workspace, "pages.compare.focus")
     )
+    return page.focus

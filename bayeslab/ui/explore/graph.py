@@ -88,7 +88,7 @@ def show(question: Question) -> None:
 
 
 def _picture(question: Question) -> Payload:
-    inputs = question.network, _shown(question), _is_searched(question)
+    inputs = question.network, shown_variables(question), _is_searched(question)
     return component.picture(
         question.workspace, "beliefs", inputs, lambda: {"graph": belief_graph(*inputs)}
     )
@@ -139,7 +139,7 @@ def _moment(question: Question, names: list[str]) -> Payload:
     }
 
 
-def _shown(question: Question) -> frozenset[str]:
+def shown_variables(question: Question) -> frozenset[str]:
     network = question.network
     if not is_narrowed(question):
         return _candidates(question)

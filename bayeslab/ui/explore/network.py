@@ -1,5 +1,7 @@
 """Which network is explored, and ways to take it away."""
 
+from functools import partial
+
 import streamlit as st
 
 import bayeslab as bl
@@ -7,10 +9,12 @@ from bayeslab.errors import counted, listing
 from bayeslab.progress import StoppedError
 from bayeslab.project.exploring import explorable_networks, explored_network, unfinished_rows
 from bayeslab.project.pages import BUILT, KEPT, LEARNED, ORIGIN
+from bayeslab.ui.explore import graph
 from bayeslab.ui.explore.question import Question
 from bayeslab.ui.text import plain
 from bayeslab.ui.widgets import bound, labelled, network_download
 from bayeslab.ui.workspace import Workspace
+from bayeslab.views.graphs.export import network_picture
 from bayeslab.views.text.python import exploring_in_python
 
 _NETWORKS = {
@@ -74,6 +78,20 @@ def settings(question: Question) -> None:
                     **bound(workspace, "em"),
                 )
         network_download(question.network)
+        _pictures(question)
+
+
+def _pictures(question: Question) -> None:
+    shown = graph.shown_variables(question)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption("This picture, as", width="content")
+        for suffix in ("svg", "png", "dot"):
+            st.download_button(
+                suffix.upper(),
+                partial(network_picture, question.network, question.scenario, suffix, shown),
+                f"network.{suffix}",
+                on_click="ignore",
+            )
 
 
 def copy_as_python(question: Question) -> None:

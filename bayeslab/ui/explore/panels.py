@@ -7,6 +7,7 @@ import streamlit as st
 
 import bayeslab as bl
 from bayeslab.analysis.checking import contradiction
+from bayeslab.analysis.findings.adjustment import unreachable_targets
 from bayeslab.analysis.information import undecided_directions
 from bayeslab.inference.exact.junction_tree import junction_tree
 from bayeslab.inference.queries import SAMPLERS
@@ -17,6 +18,7 @@ from bayeslab.ui.widgets import bound, labelled
 from bayeslab.views.charts import answers as charts
 from bayeslab.views.charts.answers import ANSWER_NAMES
 from bayeslab.views.text import answers as explanations
+from bayeslab.views.text.findings import amount_in_words
 
 _MOST_CELLS_FOR_INTERVALS = 200_000  # each of their hundreds of draws passes through the whole tree
 _MOST_ROWS_OF_A_TABLE = 5000
@@ -38,6 +40,8 @@ def show(question: Question) -> None:
     scenario = question.scenario
     if scenario.do and network.is_learned:
         st.warning(plain(explanations.causal_caveat(undecided_directions(network, scenario.do))))
+    if scenario.do and (unmoved := unreachable_targets(network, scenario.do, question.targets)):
+        st.info(plain(explanations.no_directed_path(list(scenario.do), unmoved)))
     if not network.targets and question.page.panel != "node":
         _variable_picker(question, "The answers are about")
     try:
@@ -63,6 +67,8 @@ def _answers(question: Question) -> None:
             if not needs_draws or junction_tree(network).n_cells <= _MOST_CELLS_FOR_INTERVALS:
                 credible = bl.credible_intervals(network, targets, **evidence)
         _contradictions(question)
+    for target in targets:
+        _amount(question, target)
     if len(comparison.table):
         st.vega_lite_chart(
             *charts.posterior_chart(comparison, credible),
@@ -79,6 +85,16 @@ def _answers(question: Question) -> None:
         )
     )
     _notes(question)
+
+
+def _amount(question: Question, name: str) -> None:
+    if question.network.nodes[name].variable.means:
+        with suppress(bl.BayesLabError):
+            st.markdown(
+                plain(
+                    amount_in_words(bl.expected_value(question.network, name, **question.evidence))
+                )
+            )
 
 
 def _doubt(network: bl.Network) -> str:
@@ -188,6 +204,7 @@ def _next(question: Question) -> None:
 def _node(question: Question) -> None:
     network = question.network
     _variable_picker(question, "Variable")
+    _amount(question, question.selected)
     st.radio(
         "Highlight",
         list(graph.HIGHLIGHTS),

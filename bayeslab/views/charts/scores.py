@@ -65,10 +65,34 @@ def calibration_chart(evaluation: "Evaluation", target: str, state: str) -> Char
     )
 
 
+def gains_chart(evaluation: "Evaluation", target: str, state: str) -> Chart:
+    curves = {model: evaluation.gains(model, target, state) for model in evaluation.models}
+    chart = _curves(
+        curves, ("picked", "Rows picked, the likeliest first"), ("found", "Cases found")
+    )
+    return chart.properties(height=380)
+
+
+def precision_chart(evaluation: "Evaluation", target: str, state: str) -> Chart:
+    curves = {
+        model: evaluation.precision_recall(model, target, state) for model in evaluation.models
+    }
+    axes = (
+        ("recall", "Cases found (recall)"),
+        ("precision", "Picked rows that are cases (precision)"),
+    )
+    return _curves(curves, *axes, has_diagonal=False).properties(height=380)
+
+
 def _curves(
-    curves: dict[str, pd.DataFrame], x: tuple[str, str], y: tuple[str, str], points: bool
+    curves: dict[str, pd.DataFrame],
+    x: tuple[str, str],
+    y: tuple[str, str],
+    points: bool = False,
+    has_diagonal: bool = True,
 ) -> Chart:
     rows = pd.concat(curve.assign(model=model_name(model)) for model, curve in curves.items())
+    figures = rows.columns.drop("model")
     x_column, x_title = x
     y_column, y_title = y
     unit = alt.Scale(domain=[0, 1])
@@ -78,16 +102,15 @@ def _curves(
     diagonal = alt.Chart(pd.DataFrame({x_column: [0, 1], y_column: [0, 1]}))
     lines = alt.Chart(rows.assign(step=range(len(rows)))).mark_line(point=points)
     return alt.layer(
-        diagonal.mark_line(color="currentColor", opacity=0.3, strokeDash=[4, 4]).encode(across, up),
+        diagonal.mark_line(
+            color="currentColor", opacity=0.3 if has_diagonal else 0, strokeDash=[4, 4]
+        ).encode(across, up),
         lines.encode(
             across,
             up,
             _colour(curves).legend(orient="bottom", columns=3, symbolType="circle"),
             order="step:Q",
-            tooltip=[
-                "model:N",
-                alt.Tooltip("rows:Q") if points else alt.Tooltip("area:Q", format=".3f"),
-            ],
+            tooltip=["model:N", *(alt.Tooltip(f"{name}:Q", format=",.3~f") for name in figures)],
         ),
     ).properties(height=500)
 

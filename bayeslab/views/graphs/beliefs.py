@@ -17,8 +17,8 @@ Beliefs = Mapping[str, list[float]]
 
 _ROOM = (860.0, 560.0)
 # In pixels, as in web/beliefs.css.
-_HEADING_HEIGHT = 22
-_ROW_HEIGHT = 17
+HEADING_HEIGHT = 22
+ROW_HEIGHT = 17
 _SAMPLES = 20_000
 
 
@@ -88,4 +88,4 @@ def _sampled_beliefs(network: Network, scenario: Scenario) -> tuple[Beliefs, str
 def _box_size(variable: Variable, has_badge: bool) -> Point:
     widest_state = max(text_width(state, 13) for state in variable.states)
     width = max(112, text_width(variable.name, 14) + (52 if has_badge else 24), widest_state + 56)
-    return round(min(width, 190)), _HEADING_HEIGHT + _ROW_HEIGHT * variable.size + 4
+    return round(min(width, 190)), HEADING_HEIGHT + ROW_HEIGHT * variable.size + 4

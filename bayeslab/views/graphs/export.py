@@ -1,21 +1,30 @@
-"""A search as files to take away: a replay that plays offline, and a picture of its graph."""
+"""Files to take away: a replay that plays offline, and a picture of a search or a network."""
 
 import json
+import re
+from collections.abc import Collection
 from typing import Literal
 
 import pygraphviz
+import resvg_py
 
-from bayeslab.errors import TooLargeError, choose
-from bayeslab.model.graph import pair
+from bayeslab.errors import BayesLabError, TooLargeError, choose
+from bayeslab.inference.evidence import Evidence, Given, Likelihoods
+from bayeslab.inference.scenario import Scenario
+from bayeslab.model.graph import Graph, pair
+from bayeslab.model.network import Network
 from bayeslab.structure.methods import METHODS
 from bayeslab.structure.result import SearchResult
+from bayeslab.views.graphs.beliefs import beliefs_in
 from bayeslab.views.graphs.layout import GRAPHVIZ
 from bayeslab.views.graphs.replay import replay_view
+from bayeslab.views.graphs.still import network_svg, percent
 from bayeslab.views.graphs.thinning import drawn_graph
 from bayeslab.views.palette import GRAPH
 from bayeslab.views.web import assets
 
 _MOST_EDGES = 3000  # more would take Graphviz hours
+_MOST_PIXELS = 5000
 _MOST_INCHES = 30  # which bounds the pixels of a PNG
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -45,16 +54,108 @@ def replay_html(search: SearchResult) -> str:
     )
 
 
-def graph_picture(search: SearchResult, format: Literal["svg", "png"] = "svg") -> bytes:
-    """The graph that the replay ends on, in layers. Edges without an arrow are open; dotted ones unconfirmed."""
-    dots_per_inch = choose("picture format", format, {"svg": 72, "png": 144})
-    graph = drawn_graph(search)
+def graph_picture(
+    search: SearchResult | Network,
+    format: Literal["svg", "png", "dot"] = "svg",
+    *,
+    given: Given = None,
+    likelihood: Likelihoods = None,
+    do: Given = None,
+) -> bytes:
+    """The content of a picture file: of a network with its belief bars, or of a search's graph.
+
+    Parameters
+    ----------
+    search : Network or SearchResult
+        In SVG and PNG, a searched network has its strong arcs only. A search has the graph that its
+        replay ends on. An edge without an arrow has no decided direction.
+    format : {"svg", "png", "dot"}
+        DOT is Graphviz's source, to lay out or restyle as you like.
+    given, likelihood, do : mapping, optional
+        Evidence on a network, as in ``query``.
+
+    Returns
+    -------
+    bytes
+
+    Raises
+    ------
+    TooLargeError
+        If the graph has over 3,000 edges.
+
+    Examples
+    --------
+    >>> import bayeslab as bl
+    >>> b">48.9<" in bl.graph_picture(bl.load_sample("asia").network(), given={"xray": "yes"})
+    True
+    """
+    choose("picture format", format, dict.fromkeys(("svg", "png", "dot")))
+    if isinstance(search, Network):
+        _check_size(search.graph)
+        scenario = Scenario.of(Evidence.on(search, given, likelihood, do))
+        return network_picture(search, scenario, format)
+    if not isinstance(search, SearchResult):
+        raise BayesLabError(
+            f"A {type(search).__name__} has no picture. Give a network or a search."
+        )
+    if any(evidence is not None for evidence in (given, likelihood, do)):
+        raise BayesLabError(
+            "A search has no tables to take evidence. Give its network, from fit_search."
+        )
+    return _search_picture(search, format)
+
+
+def network_picture(
+    network: Network, scenario: Scenario, format: str, shown: Collection[str] | None = None
+) -> bytes:
+    if format == "dot":
+        return _network_as_dot(network, scenario)
+    svg = network_svg(network, scenario, shown)
+    if format == "svg":
+        return svg.encode()
+    longest_side = max(map(int, re.findall(r'(?:width|height)="(\d+)"', svg)[:2]))
+    return bytes(resvg_py.svg_to_bytes(svg_string=svg, zoom=min(2, _MOST_PIXELS / longest_side)))
+
+
+def _network_as_dot(network: Network, scenario: Scenario) -> bytes:
+    beliefs, _ = beliefs_in(network, scenario)
+    ids = {name: i for i, name in enumerate(network.nodes)}
+    undecided = network.chosen_arcs
+    with GRAPHVIZ:
+        picture = pygraphviz.AGraph(directed=True)
+        picture.node_attr.update(shape="box", style="rounded", fontname="Helvetica")
+        for name, states in network.states.items():
+            rows = [
+                f"{state}: {percent(belief)}%"
+                for state, belief in zip(states, beliefs[name], strict=True)
+            ]
+            colour = GRAPH["evidence" if name in scenario.labels() else "belief"]
+            picture.add_node(
+                ids[name], label="\\n".join(map(_literal, [name, *rows])), color=colour
+            )
+        for arc in sorted(network.arcs):
+            picture.add_edge(
+                *(ids[end] for end in arc), style="dashed" if arc in undecided else "solid"
+            )
+        source = picture.string()
+        picture.close()
+    return source.encode()
+
+
+def _check_size(graph: Graph) -> None:
     if (n_edges := len(graph.skeleton)) > _MOST_EDGES:
         raise TooLargeError(
             f"A picture can hold {_MOST_EDGES:,} edges, and this graph has {n_edges:,}. Give the "
             "search targets, or let it run to the end.",
             n_edges,
         )
+
+
+def _search_picture(search: SearchResult, format: str) -> bytes:
+    """In layers. Dotted edges are unconfirmed."""
+    graph = drawn_graph(search)
+    _check_size(graph)
+    dots_per_inch = 144 if format == "png" else 72
     ids = {name: i for i, name in enumerate(graph.nodes)}
     with GRAPHVIZ:
         picture = pygraphviz.AGraph(directed=True, dpi=dots_per_inch, pad=0.2, size=_MOST_INCHES)

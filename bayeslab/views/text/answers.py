@@ -103,6 +103,13 @@ def contradicted(found: Contradiction, network: Network) -> str:
     return f"{text} The network lacks an arc between it and {found.lacking[0]!r}."
 
 
+def no_directed_path(acted_on: Sequence[str], targets: Sequence[str]) -> str:
+    return (
+        f"Setting {listing(acted_on)} does not move {listing(targets)}: no directed path leads there. "
+        "Seeing can tell of causes, but doing reaches only what follows."
+    )
+
+
 def causal_caveat(undecided: Sequence[Arc]) -> str:
     text = (
         "do() takes this learned network's arcs for causes, and assumes that no common cause is hidden "

@@ -33,6 +33,20 @@ def exploring_in_python(
     return "\n".join(lines)
 
 
+def findings_in_python(
+    project: Project, focuses: Sequence[tuple[str, str]], effects: Sequence[Mapping[str, Any]]
+) -> str:
+    """``effects`` has the keywords of each call of ``effect``."""
+    lines = ["import bayeslab as bl", "", project_in_python(project), "net = project.network"]
+    for target, state in focuses:
+        lines.append(f"print(bl.drivers(project.data, {target!r}, {state!r}))")
+        lines.append(f"print(bl.groups(project.data, {target!r}, {state!r}, seed=project.seed))")
+    for keywords in effects:
+        arguments = ["project.table", *_keywords(keywords), "network=net", "seed=project.seed"]
+        lines += [_call("effect = bl.effect", arguments), "print(effect)"]
+    return "\n".join([*lines, "print(project.own_evaluation)"])
+
+
 def project_in_python(project: Project) -> str:
     """A statement that builds the project again, under the name ``project``."""
     source = project.source

@@ -50,6 +50,7 @@ def score_table(evaluation: "Evaluation") -> pd.DataFrame:
         style = ".1%" if metric in ("exact_match", "accuracy") else ".3f"
         pairs = zip(scores[metric], spread[metric], strict=True)
         table[title] = [f"{mean:{style}} ± {deviation:{style}}" for mean, deviation in pairs]
+    table["AUC"] = ["" if pd.isna(area) else f"{area:.3f}" for area in scores["auc"]]
     for column, style in (("features", ",.0f"), ("parameters", ",.0f"), ("seconds", ".2f")):
         table[column.capitalize()] = ["" if pd.isna(x) else f"{x:{style}}" for x in scores[column]]
     return pd.DataFrame(table)
@@ -66,6 +67,27 @@ def accuracy_table(evaluation: "Evaluation", target: str) -> pd.DataFrame:
             "Accuracy": [f"{value:.1%} ± {deviation:.1%}" for value, deviation in pairs],
             "Log-loss": [f"{value:.3f}" for value in mean["log_loss"]],
         }
+    )
+
+
+def cost_table(costs: pd.DataFrame) -> pd.DataFrame:
+    titles = {
+        "cost": "Cost",
+        "default_cost": "Cost of plain predictions",
+        "acted_on": "Rows acted on",
+        "misses": "Misses",
+        "false_alarms": "False alarms",
+    }
+    figures = {title: costs[name].map("{:,.10g}".format) for name, title in titles.items()}
+    return pd.DataFrame({"Model": costs.index.map(model_name), **figures})
+
+
+def cost_verdict(costs: pd.DataFrame, n_rows: int) -> str:
+    best = costs.iloc[0]
+    return (
+        f"Act wherever the probability is above {best['threshold']:.1%}. Over {n_rows:,} held-out rows, "
+        f"{model_name(costs.index[0])} then costs least: {best['cost']:,.10g}, against "
+        f"{best['default_cost']:,.10g} for its plain predictions."
     )
 
 

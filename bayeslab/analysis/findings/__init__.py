@@ -1,0 +1,1 @@
+"""What an analyst asks of a table: what goes with an outcome, in which groups, and to what effect."""

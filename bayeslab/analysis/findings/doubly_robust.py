@@ -1,0 +1,88 @@
+"""Augmented inverse-probability weighting, with cross-fitting (Robins 1994; Chernozhukov 2018).
+
+One model predicts the outcome in each arm, and another who is treated. The estimate is right if
+either is. Each row's predictions come from models that never saw it.
+"""
+
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.linear_model import LogisticRegression, RidgeCV
+from sklearn.model_selection import StratifiedKFold
+from sklearn.preprocessing import SplineTransformer
+
+from bayeslab.data.values import holds_numbers
+from bayeslab.model.factor import Floats
+
+_FOLDS = 10
+_LEAST_PROPENSITY = 0.01
+_FEWEST_VALUES_FOR_A_CURVE = 6
+_ROWS_FOR_A_PRODUCT = 20
+_PRODUCT_SCALE = 0.1  # so that the penalties expect less of a product than of a column alone
+_PENALTIES = np.logspace(-2, 2, 5)
+_PROPENSITY_FREEDOM = 0.3  # scikit-learn's C: a bolder model gives a few rows enormous weights
+
+
+class Scores(NamedTuple):
+    """The mean of ``differences`` is the effect. ``propensities`` are the chances of being treated."""
+
+    differences: Floats
+    propensities: Floats
+
+
+def doubly_robust_scores(
+    covariates: pd.DataFrame, is_treated: NDArray[np.bool_], outcomes: Floats, seed: int
+) -> Scores:
+    features = _features(covariates)
+    propensities = np.empty(len(outcomes))
+    expected = np.empty((2, len(outcomes)))
+    n_folds = min(_FOLDS, *np.bincount(is_treated))
+    for train, test in StratifiedKFold(n_folds, shuffle=True, random_state=seed).split(
+        features, is_treated
+    ):
+        treatment = LogisticRegression(C=_PROPENSITY_FREEDOM, solver="newton-cholesky").fit(
+            features[train], is_treated[train]
+        )
+        propensities[test] = treatment.predict_proba(features[test])[:, 1]
+        for arm in (0, 1):
+            rows = train[is_treated[train] == arm]
+            expected[arm, test] = (
+                RidgeCV(_PENALTIES).fit(features[rows], outcomes[rows]).predict(features[test])
+            )
+
+    bounded = propensities.clip(_LEAST_PROPENSITY, 1 - _LEAST_PROPENSITY)
+    inverse_chances = np.array([~is_treated / (1 - bounded), is_treated / bounded])
+    inverse_chances /= inverse_chances.mean(axis=1, keepdims=True)
+    if_control, if_treated = expected + inverse_chances * (outcomes - expected)
+    return Scores(if_treated - if_control, propensities)
+
+
+def _features(covariates: pd.DataFrame) -> Floats:
+    """A line and a smooth curve for each column of numbers, a flag for each word, and some products."""
+    lines = []
+    others = []
+    for _, values in covariates.items():
+        if not holds_numbers(values) or values.nunique() < _FEWEST_VALUES_FOR_A_CURVE:
+            flags = pd.get_dummies(values.astype(object).map(str)).to_numpy(float)
+            others.append(flags)
+            if flags.shape[1] == 2:
+                lines.append(_standardised(flags[:, 0]))
+            continue
+        numbers = values.to_numpy(float, na_value=np.nan)
+        is_blank = ~np.isfinite(numbers)
+        line = _standardised(np.where(is_blank, np.median(numbers[~is_blank]), numbers))
+        knots = np.unique([line.min(), *np.quantile(line, [1 / 3, 2 / 3]), line.max()])[:, None]
+        lines.append(line)
+        others += [SplineTransformer(degree=2, knots=knots).fit_transform(line[:, None]), is_blank]
+        others.append(_PRODUCT_SCALE * line**2)
+    pairs = list(combinations(lines, 2))
+    if len(pairs) * _ROWS_FOR_A_PRODUCT <= len(covariates):
+        others += [_PRODUCT_SCALE * one * other for one, other in pairs]
+    return np.column_stack([*lines, *others])
+
+
+def _standardised(numbers: Floats) -> Floats:
+    return (numbers - numbers.mean()) / numbers.std()

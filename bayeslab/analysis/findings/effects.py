@@ -1,0 +1,282 @@
+"""What would changing one column do to another?"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtrit
+
+from bayeslab.analysis.findings.adjustment import adjustment_sets, objections
+from bayeslab.analysis.findings.outcome import FEWEST_ROWS, state_of_interest
+from bayeslab.data.binning import Binning, Bins
+from bayeslab.data.dataset import Dataset
+from bayeslab.data.encoding import as_in_a_project, check_shape
+from bayeslab.data.values import BLANK, holds_numbers
+from bayeslab.edit import remove_arc
+from bayeslab.errors import (
+    BayesLabError,
+    counted,
+    distinct_names,
+    listing,
+    suggestion,
+    whole_number,
+)
+from bayeslab.model.factor import Floats
+from bayeslab.model.network import Network
+from bayeslab.notebook import ShowsItself
+from bayeslab.options import DEFAULT_PROJECT_BINS, DEFAULT_SEED
+
+_FEWEST_IN_AN_ARM = 5
+_NEAR_CERTAIN = 0.03
+_MOST_SHARE_WITHOUT_OVERLAP = 0.05
+
+
+@dataclass(frozen=True)
+class Effect(ShowsItself):
+    """The mean outcome if every row were ``treated``, less that if every row were ``control``.
+
+    With a ``state``, the outcome is the share of rows in it. Both intervals are of 95%.
+    """
+
+    cause: str
+    outcome: str
+    treated: str
+    control: str
+    state: str | None
+    difference: float
+    interval: tuple[float, float]
+    crude: float
+    crude_interval: tuple[float, float]
+    adjusted_for: tuple[str, ...]
+    n_treated: int
+    n_control: int
+    warnings: tuple[str, ...]
+
+    @property
+    def assumptions(self) -> str:
+        held = "that is not adjusted for " if self.adjusted_for else ""
+        return (
+            f"This assumes that nothing {held}sways both {self.cause!r} and {self.outcome!r}, that "
+            f"{self.cause!r} comes first, and that any row could have had either value. The table "
+            "cannot show the first two."
+        )
+
+
+def effect(
+    table: pd.DataFrame,
+    cause: str,
+    outcome: str,
+    *,
+    treated: object = None,
+    control: object = None,
+    adjust: Sequence[str] | None = None,
+    network: Network | None = None,
+    state: object = None,
+    bins: Bins | None = None,
+    seed: int = DEFAULT_SEED,
+) -> Effect:
+    """The effect of one column on another, by a doubly robust estimate on the raw numbers.
+
+    Parameters
+    ----------
+    table
+        The rows. Those in which the cause or the outcome is blank are left out.
+    cause, treated, control
+        The column to change, and two of its values. A column with two values needs neither.
+    outcome, state
+        The column that may follow. If it holds words, the effect is on the share in ``state``.
+    adjust
+        The columns to hold fixed: the common causes of the two.
+    network
+        Its smallest back-door set is adjusted for, unless ``adjust`` is given. Either way it is
+        searched for mediators and colliders among those columns.
+    bins
+        How a cause of many numbers is cut, as in ``Project``. ``treated`` is then a bin, or a number
+        in one.
+    seed
+        Splits the rows for cross-fitting.
+
+    Returns
+    -------
+    Effect
+        The adjusted ``difference`` with its ``interval``, the ``crude`` one, what it is
+        ``adjusted_for``, its ``warnings`` and its ``assumptions``.
+
+    Raises
+    ------
+    BayesLabError
+        If a column or a value is unknown, the cause or the outcome never varies, or rows are too few.
+
+    Examples
+    --------
+    Umbrellas go with heavy traffic, but do not cause it:
+
+    >>> import bayeslab as bl
+    >>> table = bl.load_sample("commute").table()
+    >>> found = bl.effect(table, "umbrella", "traffic", state="heavy", adjust=["rain"])
+    >>> found.crude > 0.2, found.interval[0] < 0 < found.interval[1]
+    (True, True)
+    """
+    check_shape(table)
+    table = table.rename(columns=str)
+    cause, outcome = str(cause), str(outcome)
+    seed = whole_number("seed", seed, least=0)
+    _check_columns(table, cause, outcome, distinct_names(adjust))
+    if network and (outcome, cause) in network.chosen_arcs:
+        network = remove_arc(network, outcome, cause)  # the question itself says which comes first
+    adjusted = _to_adjust_for(network, cause, outcome, adjust)
+    _check_columns(table, cause, outcome, adjusted)
+    data = _encoded(table, cause, outcome, adjusted, bins, network)
+    arms = _arms(data, cause, treated, control)
+    outcomes, state_name = _outcomes(table, data, outcome, state)
+
+    codes = [data.variables[cause].index(arm) for arm in arms]
+    is_used = np.isin(data.column(cause), codes) & np.isfinite(outcomes)
+    is_treated = data.column(cause)[is_used] == codes[0]
+    outcomes = outcomes[is_used]
+    sizes = int(is_treated.sum()), int((~is_treated).sum())
+    _check_rows(cause, outcome, arms, sizes, outcomes)
+
+    crude, crude_interval = _difference_of_means(outcomes[is_treated], outcomes[~is_treated])
+    difference, interval = crude, crude_interval
+    warnings: list[str] = []
+    if network and {cause, outcome} <= set(network.nodes):
+        warnings += objections(network, cause, outcome, adjusted)
+    if adjusted:
+        from bayeslab.analysis.findings.doubly_robust import (
+            doubly_robust_scores,  # loads scikit-learn
+        )
+
+        covariates = table.loc[is_used, sorted(adjusted)]
+        scores = doubly_robust_scores(covariates, is_treated, outcomes, seed)
+        difference = float(scores.differences.mean())
+        error = scores.differences.std(ddof=1) / np.sqrt(len(outcomes))
+        interval = _around(difference, error, min(sizes) - 1)
+        warnings += _doubts(cause, covariates, scores.propensities)
+    figures = difference, interval, crude, crude_interval
+    return Effect(cause, outcome, *arms, state_name, *figures, adjusted, *sizes, tuple(warnings))
+
+
+def _check_columns(table: pd.DataFrame, cause: str, outcome: str, adjusted: Sequence[str]) -> None:
+    for name in (cause, outcome, *adjusted):
+        if name not in table:
+            raise BayesLabError(f"{name!r} is not a column. {suggestion(name, list(table))}")
+    if cause == outcome:
+        raise BayesLabError(f"The cause and the outcome are both {cause!r}. Name two columns.")
+    for name, role in ((cause, "cause"), (outcome, "outcome")):
+        if name in adjusted:
+            raise BayesLabError(
+                f"{name!r} is the {role}, and cannot be adjusted for. Leave it out."
+            )
+        if table[name].dropna().map(str).nunique() < 2:
+            raise BayesLabError(
+                f"The {role} {name!r} never varies, so the rows cannot show an effect. Choose another."
+            )
+
+
+def _to_adjust_for(
+    network: Network | None, cause: str, outcome: str, adjust: Sequence[str] | None
+) -> tuple[str, ...]:
+    if adjust is not None or network is None:
+        return distinct_names(adjust)
+    sets = adjustment_sets(network, cause, outcome)
+    if not sets:
+        raise BayesLabError(
+            f"In the graph {outcome!r} points into {cause!r}, so it has no set to adjust for. Name the "
+            f"columns yourself, or learn it again with {outcome!r} as an outcome."
+        )
+    return tuple(sorted(sets[0]))
+
+
+def _encoded(
+    table: pd.DataFrame,
+    cause: str,
+    outcome: str,
+    adjusted: Sequence[str],
+    bins: Bins | None,
+    network: Network | None,
+) -> Dataset:
+    """A cause that the network has binned keeps those bins."""
+    names = [cause, outcome, *adjusted]
+    binning = Binning.of({} if bins is None else bins, otherwise=DEFAULT_PROJECT_BINS)
+    rules = {name: rule for name, rule in binning.columns.items() if name in names}
+    for name in (cause, outcome):
+        if network and name in network.nodes and (cuts := network.nodes[name].variable.cuts):
+            rules.setdefault(name, cuts)
+    data = as_in_a_project(table[names], [outcome], Binning(binning.method, binning.count, rules))
+    data.require([cause], "cause")
+    data.require(adjusted, "column to adjust for")
+    return data
+
+
+def _arms(data: Dataset, cause: str, treated: object, control: object) -> tuple[str, str]:
+    variable = data.variables[cause]
+    named = [
+        None if arm is None else variable.states[variable.index(arm)] for arm in (treated, control)
+    ]
+    if None in named and variable.size != 2:
+        raise BayesLabError(
+            f"{cause!r} has the values {listing(variable.states)}. Name two, as treated and control."
+        )
+    if named == [None, None]:
+        named[0] = state_of_interest(data, cause)
+    first, second = (arm or next(s for s in variable.states if s not in named) for arm in named)
+    if first == second:
+        raise BayesLabError(
+            f"Treated and control are both {first!r}. Name two values of {cause!r}."
+        )
+    return first, second
+
+
+def _outcomes(
+    table: pd.DataFrame, data: Dataset, outcome: str, state: object
+) -> tuple[Floats, str | None]:
+    """NaN for a blank."""
+    if state is None and holds_numbers(table[outcome]):
+        return table[outcome].to_numpy(float, na_value=np.nan), None
+    data.require([outcome], "outcome")
+    variable = data.variables[outcome]
+    if state is None and variable.size > 2:
+        raise BayesLabError(
+            f"{outcome!r} holds words. Give the state to count, of {listing(variable.states)}."
+        )
+    position = variable.index(state_of_interest(data, outcome) if state is None else state)
+    codes = data.column(outcome)
+    return np.where(codes == BLANK, np.nan, codes == position), variable.states[position]
+
+
+def _check_rows(
+    cause: str, outcome: str, arms: tuple[str, str], sizes: tuple[int, int], outcomes: Floats
+) -> None:
+    if min(sizes) < _FEWEST_IN_AN_ARM or sum(sizes) < FEWEST_ROWS:
+        raise BayesLabError(
+            f"{cause!r} is {arms[0]!r} in {counted(sizes[0], 'row')} and {arms[1]!r} in {sizes[1]:,}, "
+            f"too few to compare. Give at least {_FEWEST_IN_AN_ARM} of each, and {FEWEST_ROWS} in all."
+        )
+    if np.ptp(outcomes) == 0:
+        raise BayesLabError(
+            f"In the rows that are compared, {outcome!r} never varies. Choose another outcome or state."
+        )
+
+
+def _difference_of_means(treated: Floats, control: Floats) -> tuple[float, tuple[float, float]]:
+    difference = float(treated.mean() - control.mean())
+    error = np.sqrt(treated.var(ddof=1) / len(treated) + control.var(ddof=1) / len(control))
+    return difference, _around(difference, error, min(len(treated), len(control)) - 1)
+
+
+def _around(estimate: float, error: float, dof: float) -> tuple[float, float]:
+    reach = float(stdtrit(dof, 0.975) * error)
+    return estimate - reach, estimate + reach
+
+
+def _doubts(cause: str, covariates: pd.DataFrame, propensities: Floats) -> Iterator[str]:
+    share = np.mean(np.minimum(propensities, 1 - propensities) < _NEAR_CERTAIN)
+    if share > _MOST_SHARE_WITHOUT_OVERLAP:
+        yield (
+            f"The groups hardly overlap: in {share:.0%} of the rows, the adjusted columns all but settle "
+            f"{cause!r}. For those rows the estimate is a guess, and the interval is too narrow."
+        )
+    if with_blanks := [name for name, values in covariates.items() if values.isna().any()]:
+        yield f"A blank in {listing(with_blanks, 4)} counts as a value, which adjusts only in part."

@@ -1,0 +1,39 @@
+"""What the reader of this report should know, and would not of every report."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from bayeslab.analysis.checking import check_network
+from bayeslab.errors import TooLargeError, counted, listing
+from bayeslab.project.project import Project
+
+_FEW_ROWS = 300
+_MUCH_MISSING = 0.1
+_MORE_THAN_CHANCE = 0.03
+
+
+def caveats(project: Project) -> Iterator[str]:
+    network = project.network
+    yield (
+        "What goes with an outcome need not cause it: a column that is not in the table may lie behind "
+        "both. All figures are of these rows, and hold elsewhere only for rows like them."
+    )
+    yield from project.warnings
+    if project.data.n_rows < _FEW_ROWS:
+        yield f"With only {counted(project.data.n_rows, 'row')}, modest links may have been missed."
+    columns = project.columns.values()
+    if ragged := [c.name for c in columns if c.variable and c.missing_share > _MUCH_MISSING]:
+        yield (
+            f"Over a tenth of the cells are blank in {listing(ragged, 5)}. If blanks are not at "
+            "random, rates can be off."
+        )
+    if undecided := len(network.chosen_arcs):
+        yield f"The rows do not decide the direction of {undecided:,} of the {len(network.arcs):,} arcs."
+    with suppress(TooLargeError):
+        wrong = check_network(network, project.data)
+        n_asked = wrong.attrs["n_questions"]
+        if len(wrong) > _MORE_THAN_CHANCE * n_asked:
+            yield (
+                f"The rows contradict {len(wrong):,} of the network's {n_asked:,} answers to questions with "
+                f"one finding, most of all about {listing(wrong['column'].unique()[:3])}."
+            )

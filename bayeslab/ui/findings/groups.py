@@ -1,0 +1,42 @@
+"""The Groups view."""
+
+from collections.abc import Mapping
+
+import streamlit as st
+
+from bayeslab.inference.scenario import Scenario
+from bayeslab.project import findings
+from bayeslab.project.pages import LEARNED
+from bayeslab.ui.shell import page
+from bayeslab.ui.text import plain
+from bayeslab.ui.workspace import Workspace
+from bayeslab.views.text.findings import group_name
+
+
+def show(workspace: Workspace, focus: findings.Focus) -> None:
+    groups = findings.groups_of(workspace.project, focus)
+    if groups.empty:
+        st.info("No group of two or three findings stood out, once it was checked on other rows.")
+        return
+    st.caption("Half of the rows chose these groups. The rates are those of the other half.")
+    for kind, of_kind in groups.groupby("kind", sort=False):
+        st.markdown(f"**The {kind} rates**")
+        for group in of_kind.itertuples():
+            with st.container(horizontal=True, vertical_alignment="center", border=True):
+                st.markdown(f"**{group.rate:.1%}**", width=60)
+                figures = f"{group.rows:,} rows; 95% interval {group.low:.0%} to {group.high:.0%}"
+                st.markdown(
+                    f"{plain(group_name(group.findings))} :gray[:small[({figures})]]",
+                    width="stretch",
+                )
+                if st.button("Explore", key=f"group-{group.Index}"):
+                    _explore(workspace, group.findings)
+
+
+def _explore(workspace: Workspace, given: Mapping[str, str]) -> None:
+    project = workspace.project
+    if outside := [name for name in given if name not in project.network.nodes]:
+        project.keep = [*project.choices["keep"], *outside]
+    project.pages.explore.network = LEARNED
+    project.pages.explore.set(Scenario(dict(given)))
+    st.switch_page(page("explore"))

@@ -1,0 +1,52 @@
+"""Results as HTML, for a notebook to display. See ``bayeslab/notebook.py``."""
+
+from collections.abc import Iterable
+
+from markupsafe import Markup
+
+from bayeslab.analysis.amounts import Amount
+from bayeslab.analysis.findings.effects import Effect
+from bayeslab.classifiers.validation.scoreboard import Evaluation
+from bayeslab.inference.queries import Marginals
+from bayeslab.inference.scenario import Scenario
+from bayeslab.model.network import Network
+from bayeslab.structure.result import SearchResult
+from bayeslab.views.graphs.export import replay_html
+from bayeslab.views.graphs.layout import is_quick_to_route
+from bayeslab.views.graphs.still import network_svg
+from bayeslab.views.text.findings import amount_in_words, effect_in_words
+from bayeslab.views.text.scores import score_table, verdicts
+
+_MOST_BOXES = 120
+_FRAME = Markup('<iframe sandbox="allow-scripts" style="{}" srcdoc="{}"></iframe>')
+
+
+def as_html(result: object) -> str | None:
+    """None leaves the notebook to show plain text."""
+    match result:
+        case Network():
+            return _picture(result, Scenario())
+        case Marginals():
+            return _picture(result._network, Scenario.of(result._evidence))
+        case SearchResult():
+            style = "width: 100%; height: 620px; border: 0; background: white"
+            return str(_FRAME.format(style, replay_html(result)))
+        case Evaluation():
+            return _paragraphs(verdicts(result)) + score_table(result).to_html(index=False)
+        case Effect():
+            return _paragraphs([*effect_in_words(result), *result.warnings, result.assumptions])
+        case Amount():
+            return _paragraphs([amount_in_words(result)])
+    return None
+
+
+def _picture(network: Network, scenario: Scenario) -> str | None:
+    if len(network.nodes) > _MOST_BOXES or not is_quick_to_route(
+        len(network.nodes), len(network.arcs)
+    ):
+        return None
+    return str(network_svg(network, scenario)) + _paragraphs([repr(network).strip("<>")])
+
+
+def _paragraphs(sentences: Iterable[str]) -> str:
+    return "".join(str(Markup("<p>{}</p>").format(sentence)) for sentence in sentences)
