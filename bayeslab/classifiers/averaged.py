@@ -181,19 +181,25 @@ def _is_for_predicting(targets: tuple[str, ...], number: int) -> bool:
 
 
 def _learn_member(columns: list[EncodedColumn], targets: tuple[str, ...], number: int) -> Network:
-    """Parents come from earlier in the order: first the targets that help, then features."""
     data = Dataset([variable for variable, _ in columns], np.array([codes for _, codes in columns]))
-    search = GreedyArcSearch(data, targets, _SCORE, seed=number)
+    if not (_is_for_predicting(targets, number) and can_discriminate(data, targets[0])):
+        return _descriptive_network(data, targets, number)
+    filled = data
+    if data.has_blanks:
+        filled = impute(data, _descriptive_network(data, targets, number).graph, number)
+    return discriminative_network(data, filled, targets[0], number)
+
+
+def _descriptive_network(data: Dataset, targets: tuple[str, ...], seed: int) -> Network:
+    """Parents come from earlier in the order: first the targets that help, then features."""
+    search = GreedyArcSearch(data, targets, _SCORE, seed)
 
     def earlier(child: int) -> int:
         return (1 << child) - 1
 
-    search.add_arcs(range(len(columns)), lambda child: earlier(child) & search.targets)
+    search.add_arcs(range(len(data.variables)), lambda child: earlier(child) & search.targets)
     search.add_arcs(members(search.features), earlier)
-    if not (_is_for_predicting(targets, number) and can_discriminate(data, targets[0])):
-        return search.network(_STRENGTH)
-    filled = impute(data, search.network().graph, number) if data.has_blanks else data
-    return discriminative_network(data, filled, targets[0], number)
+    return search.network(_STRENGTH)
 
 
 def _relevance(training: Training) -> Floats:

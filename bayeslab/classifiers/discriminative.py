@@ -4,8 +4,6 @@ A logit in the features, with terms for some pairs that form a forest, is the po
 tree-augmented naive Bayes network (Roos and others 2005). So fit the logit, and write it as one.
 """
 
-from itertools import combinations
-
 import networkx as nx
 import numpy as np
 from scipy.special import logsumexp, softmax
@@ -18,7 +16,7 @@ from bayeslab.model.variable import Variable
 from bayeslab.parameters.logit import MOST_WEIGHTS, Cells, Logit, Term, fit_logit, summed_effects
 from bayeslab.parameters.pairs import most_promising_pair
 
-_MOST_ROWS = 20_000
+_MOST_ROWS = 10_000
 _MOST_PAIRS = 5
 
 
@@ -45,9 +43,7 @@ def _logit_with_forest(family: list[Variable], cells: Cells) -> tuple[Logit, nx.
     forest = nx.empty_graph([feature.name for feature in features])
     logit = fit_logit(family, cells, [(feature.name,) for feature in features], {})
     for _ in range(_MOST_PAIRS):
-        pairs = combinations(features, 2)
-        apart = [(a, b) for a, b in pairs if not nx.has_path(forest, a.name, b.name)]
-        pair = most_promising_pair(family, cells, logit, apart)
+        pair = most_promising_pair(family, cells, logit, lambda a, b: not nx.has_path(forest, a, b))
         if pair is None:
             break
         richer = fit_logit(family, cells, [*logit.terms, pair], logit.effects)

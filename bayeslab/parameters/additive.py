@@ -6,7 +6,6 @@ many parents. Where they do not, it counts for few, and each row of the table fo
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
 
 import numpy as np
 from scipy.special import gammaln
@@ -80,8 +79,7 @@ def fit_additive(
 def with_pairs(table: AdditiveTable) -> AdditiveTable:
     """Add terms for pairs of parents whose effects do not add up, for as long as one pays its way."""
     for _ in range(_MOST_PAIRS):
-        pairs = combinations(table.family[:-1], 2)
-        pair = most_promising_pair(table.family, table.cells, table.logit, pairs)
+        pair = most_promising_pair(table.family, table.cells, table.logit)
         if pair is None:
             break
         richer = _fitted(table.family, table.counts, table.cells, [*table.logit.terms, pair], table)

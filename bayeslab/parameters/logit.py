@@ -175,14 +175,13 @@ class _Design:
         """Its curvature, negated."""
         n_levels, n_patterns = self._patterns.shape
         n_child = len(self._child.is_wiggle)
-        by_levels = _information_by_levels(self._levels, chances, self._totals[:, 0], n_levels)
-        by_levels = by_levels @ np.kron(self._child.patterns, self._child.patterns)
-        by_level_and_pattern = (self._patterns.T @ by_levels).reshape(
-            n_levels, n_patterns * n_child**2
-        )
-        by_patterns = self._patterns.T @ by_level_and_pattern
-        blocks = by_patterns.reshape(n_patterns, n_patterns, n_child, n_child)
-        half = blocks.transpose(0, 2, 1, 3).reshape(n_patterns * n_child, n_patterns * n_child)
+        patterns = self._child.patterns
+        means = chances @ patterns
+        covariances = chances @ _outer_products(patterns) - _outer_products(means)
+        by_levels = _sums_by_two_levels(self._levels, self._totals * covariances, n_levels)
+        by_patterns = self._patterns.T @ by_levels @ self._patterns
+        blocks = by_patterns.reshape(n_child, n_child, n_patterns, n_patterns)
+        half = blocks.transpose(2, 0, 3, 1).reshape(n_patterns * n_child, n_patterns * n_child)
         return half + half.T
 
     def learned_variances(
@@ -206,6 +205,11 @@ def _basis_of_term(members: Sequence[Variable]) -> Basis:
     if not members:
         return Basis(np.ones((1, 1)), np.zeros(1, bool))
     return reduce(Basis.crossed_with, map(basis_of, members))
+
+
+def _outer_products(rows: Floats) -> Floats:
+    """Of each row with itself, flat."""
+    return (rows[:, :, None] * rows[:, None, :]).reshape(len(rows), rows.shape[1] ** 2)
 
 
 def _penalty(weights: Floats, variances: Floats) -> float:
@@ -251,26 +255,15 @@ def _sums_by_level(levels: Integers, values: Floats, n_levels: int) -> Floats:
 
 
 @kernel
-def _information_by_levels(
-    levels: Integers, chances: Floats, totals: Floats, n_levels: int
-) -> Floats:
-    """For each two levels, the covariance of the child's counts in the cells that have both.
-
-    The result is symmetric, so only half is filled in: add its transpose for the whole.
-    """
-    n_states = chances.shape[1]
-    sums = np.zeros((n_levels, n_levels, n_states * n_states))
-    covariance = np.empty(n_states * n_states)
-    for cell in range(len(levels)):
-        for a in range(n_states):
-            expected = totals[cell] * chances[cell, a]
-            for b in range(n_states):
-                covariance[a * n_states + b] = -expected * chances[cell, b]
-            covariance[a * n_states + a] += expected
-        for first in range(levels.shape[1]):
-            for second in range(first + 1):
-                share = 0.5 if first == second else 1.0
-                block = sums[levels[cell, first], levels[cell, second]]
-                for i in range(len(covariance)):
-                    block[i] += share * covariance[i]
+def _sums_by_two_levels(levels: Integers, values: Floats, n_levels: int) -> Floats:
+    """Over the cells that have both. It is symmetric, so only half is filled in: add its transpose."""
+    sums = np.zeros((values.shape[1], n_levels, n_levels))
+    for i in range(values.shape[1]):
+        for cell in range(len(levels)):
+            value = values[cell, i]
+            for first in range(levels.shape[1]):
+                level = levels[cell, first]
+                sums[i, level, level] += value / 2
+                for second in range(first):
+                    sums[i, level, levels[cell, second]] += value
     return sums

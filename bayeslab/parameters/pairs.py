@@ -1,6 +1,6 @@
 """Which two parents' effects do not add up? A quick look at all the pairs, before one is fitted."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -23,10 +23,12 @@ def most_promising_pair(
     family: Sequence[Variable],
     cells: Cells,
     logit: Logit,
-    pairs: Iterable[tuple[Variable, Variable]],
+    allows: Callable[[str, str], bool] = lambda a, b: True,
 ) -> Term | None:
     """The pair of parents whose products of patterns go most with what the logit gets wrong."""
     *parents, child = family
+    if len(parents) < 2 or not cells.counts.any():
+        return None
     totals = cells.counts.sum(axis=1)
     chances = logit.chances
     child_basis = basis_of(child)
@@ -34,25 +36,32 @@ def most_promising_pair(
     variances = chances @ child_basis.patterns**2 - (chances @ child_basis.patterns) ** 2
     variances *= totals[:, None]
     weights = variances.sum(axis=1) + 1e-12
-    centred = {}
-    for parent in parents:
-        patterns = basis_of(parent).patterns[cells.states[parent.name]]
-        centred[parent.name] = patterns - np.average(patterns, axis=0, weights=weights)
+    bases = [basis_of(parent) for parent in parents]
+    patterns = np.hstack(
+        [basis.patterns[cells.states[p.name]] for p, basis in zip(parents, bases, strict=True)]
+    )
+    patterns -= np.average(patterns, axis=0, weights=weights)
 
-    gains: dict[Term, float] = {}
-    for a, b in pairs:
-        pair = a.name, b.name
-        if min(a.size, b.size, child.size) == 1:
-            continue
-        if pair in logit.terms or n_weights(family, [*logit.terms, pair]) > MOST_WEIGHTS:
-            continue
-        products = (centred[a.name][:, :, None] * centred[b.name][:, None, :]).reshape(
-            len(totals), -1
-        )
-        squares = (products.T @ residuals) ** 2 / ((products**2).T @ variances + 1e-9)
-        pair_is_wiggle = np.logical_or.outer(basis_of(a).is_wiggle, basis_of(b).is_wiggle).ravel()
-        is_wiggle = np.logical_or.outer(pair_is_wiggle, child_basis.is_wiggle).ravel()
-        statistics = np.bincount(is_wiggle, squares.ravel())
-        gains[pair] = likely_gain(statistics, np.bincount(is_wiggle)).sum()
-    best = max(gains, key=gains.__getitem__, default=None)
-    return best if best and gains[best] > PAIR_CHARGE / 2 else None
+    # For every two patterns and every pattern of the child, the square of a score test.
+    squared = patterns**2
+    owners = np.repeat(np.eye(len(parents)), [len(basis.is_wiggle) for basis in bases], axis=0)
+    is_wiggle = np.concatenate([basis.is_wiggle for basis in bases])
+    pair_is_wiggle = np.logical_or.outer(is_wiggle, is_wiggle)
+    statistics = np.zeros((2, len(parents), len(parents)))  # of the trends, and of the wiggles
+    dof = np.zeros_like(statistics)
+    for i, child_is_wiggle in enumerate(child_basis.is_wiggle):
+        sums = (patterns.T * residuals[:, i]) @ patterns
+        squares = sums**2 / ((squared.T * variances[:, i]) @ squared + 1e-9)
+        for kind in (0, 1):
+            is_of_kind = (pair_is_wiggle | child_is_wiggle) == kind
+            statistics[kind] += owners.T @ (squares * is_of_kind) @ owners
+            dof[kind] += owners.T @ is_of_kind @ owners
+
+    gains = likely_gain(statistics, dof).sum(axis=0)
+    fits = dof.sum(axis=0) <= MOST_WEIGHTS - n_weights(family, logit.terms)
+    promising = np.argwhere(np.triu(fits & (gains > PAIR_CHARGE / 2), 1))
+    for a, b in sorted(promising.tolist(), key=lambda ends: -gains[ends[0], ends[1]]):
+        pair = parents[a].name, parents[b].name
+        if pair not in logit.terms and allows(*pair):
+            return pair
+    return None

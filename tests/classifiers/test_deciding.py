@@ -10,7 +10,7 @@ from tests.reference import outside_data
 @pytest.fixture(scope="module")
 def credit():
     table = bl.read_table(outside_data("analysis/credit.csv"))
-    return bl.evaluate(table, ["default"], ["naive_bayes", "averaged"])
+    return bl.evaluate(table, ["default"], {"averaged": bl.AveragedBNC(n_networks=10)})
 
 
 def test_credit_costs_far_less_at_the_threshold_that_its_costs_give(credit):

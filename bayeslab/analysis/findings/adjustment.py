@@ -104,8 +104,8 @@ def objections(
     if undecided := [arc for arc in sorted(network.chosen_arcs) if cause in arc]:
         others = [end for arc in undecided for end in arc if end != cause]
         yield (
-            f"The rows did not decide whether {listing(others, 4)} come before {cause!r} or after "
-            "it. Adjust only for what comes before."
+            f"The rows did not decide which comes first, {cause!r} or {listing(others, 4)}. Adjust "
+            f"only for what comes before {cause!r}."
         )
 
 

@@ -10,6 +10,7 @@ from bayeslab.analysis.findings.outcome import Outcome, outcome_of
 from bayeslab.analysis.proportions import wilson_interval
 from bayeslab.data.binning import Bins
 from bayeslab.data.dataset import Dataset
+from bayeslab.model.factor import Floats
 from bayeslab.options import DEFAULT_MISSING, Missing
 from bayeslab.parameters.estimators import log_likelihood
 from bayeslab.progress import Progress, report
@@ -53,7 +54,7 @@ def drivers(
         A row for each ``column`` and ``state``: its ``rows``, the outcome's ``rate`` in them, with
         a 95% interval from ``low`` to ``high``, and the rate ``adjusted`` to the other drivers. A
         column ``matters`` in itself, through others, which ``through`` names, or not clearly. Its
-        ``rank`` goes by that. Drivers come in the order in which each adds most to those before it,
+        ``rank`` goes by that. Drivers come by how far both rates move together,
         and the others by the ``bits`` that they tell alone.
 
     Raises
@@ -76,6 +77,8 @@ def drivers(
     chosen = _select(model, by_strength[:_MOST_CANDIDATES], len(tests)) if beyond_chance else []
     chosen = chosen or beyond_chance[:1]
 
+    importance = {name: _importance(outcome, name, model.rates(name, chosen)) for name in chosen}
+    chosen.sort(key=importance.__getitem__, reverse=True)
     roles = dict.fromkeys(chosen, IN_ITSELF)
     roles |= {name: THROUGH_OTHERS for name in beyond_chance if name not in roles}
     roles |= {name: UNCLEAR for name in by_strength if name not in roles}
@@ -115,6 +118,14 @@ def _test(outcome: Outcome, name: str, given: list[str]) -> tuple[float, float]:
     dof = int(((n_states - 1) * varies).sum())
     bits = max(0.0, statistic - dof) / (2 * outcome.data.n_rows * math.log(2))
     return bits, float(chdtrc(dof, max(0.0, statistic))) if dof else 1.0
+
+
+def _importance(outcome: Outcome, name: str, adjusted: Floats) -> float:
+    """Pratt's measure: the covariance, over the rows, of a column's plain and adjusted rates."""
+    misses, hits = outcome.counts([name]).T
+    n_rows = misses + hits
+    excess_hits = hits - n_rows * hits.sum() / n_rows.sum()
+    return float(excess_hits @ adjusted[: len(hits)])
 
 
 def _select(model: HeldFixed, candidates: list[str], n_columns: int) -> list[str]:

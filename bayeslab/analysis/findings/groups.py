@@ -84,7 +84,12 @@ def groups(
                 low, high = map(float, wilson_interval(rate, n_rows))
                 n_in_all = _tally(outcome, findings)[0]
                 rows.append((kind, findings, round(n_in_all), round(n_rows), rate, low, high))
-    return pd.DataFrame(rows, columns=_COLUMNS)
+    found = pd.DataFrame(rows, columns=_COLUMNS)
+    extremity = (found["rate"] - checking.rate).abs()
+    by_kind = found.assign(extremity=-extremity).sort_values(
+        ["kind", "extremity"], ignore_index=True
+    )
+    return by_kind[_COLUMNS]
 
 
 def _candidates(outcome: Outcome) -> Iterator[tuple[Findings, float, float]]:

@@ -7,18 +7,14 @@ from typing import Any
 import streamlit as st
 
 import bayeslab as bl
-from bayeslab.inference.scenario import Scenario
 from bayeslab.progress import StoppedError
 from bayeslab.project import findings
 from bayeslab.project.pages import EffectQuestion
 from bayeslab.ui.text import plain
 from bayeslab.ui.widgets import chips, labelled, tied, usable_columns
 from bayeslab.ui.workspace import Workspace
-from bayeslab.views.graphs.still import network_svg
-from bayeslab.views.palette import GRAPH
+from bayeslab.views.graphs.export import adjustment_picture
 from bayeslab.views.text.findings import effect_in_words
-
-_MOST_BOXES = 12
 
 
 def show(workspace: Workspace, focus: findings.Focus) -> None:
@@ -95,7 +91,7 @@ def _adjustment_picker(workspace: Workspace, question: EffectQuestion) -> None:
             "Hold fixed",
             **labelled({False: "What the graph suggests", True: "Columns that I name"}),
             required=True,
-            **tied("adjustment", question.adjust is not None, choose_source),
+            **tied("adjusting", question.adjust is not None, choose_source),
         )
         if question.adjust is not None:
             st.multiselect(
@@ -148,17 +144,10 @@ def _saved(workspace: Workspace, question: EffectQuestion) -> None:
 
 def _picture(workspace: Workspace, found: bl.Effect) -> None:
     network = workspace.project.network
-    shown = {found.cause, found.outcome, *found.adjusted_for} & set(network.nodes)
-    if not found.adjusted_for or len(shown) > _MOST_BOXES:
-        return
-    outlined = dict.fromkeys(found.adjusted_for, GRAPH["given"]) | {found.cause: GRAPH["tested"]}
-    svg = workspace.project.results.remember(
-        "picture of an effect",
-        (network, outlined),
-        lambda: network_svg(network, Scenario(), shown, outlined),
-    )
-    st.image(
-        str(svg),
-        caption="In the graph: the cause in orange, and what is held fixed in pink.",
-        width=620,
-    )
+    if {found.cause, found.outcome} <= set(network.nodes):
+        svg = adjustment_picture(network, found.cause, found.outcome, found.adjusted_for)
+        with st.container(key="adjustment"):
+            st.image(svg[svg.index("<svg") :])
+        st.caption(
+            "In the graph: the cause in orange, what is held fixed in pink, and the outcome in blue."
+        )

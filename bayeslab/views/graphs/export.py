@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Literal
 
 import pygraphviz
@@ -11,7 +11,7 @@ import resvg_py
 from bayeslab.errors import BayesLabError, TooLargeError, choose
 from bayeslab.inference.evidence import Evidence, Given, Likelihoods
 from bayeslab.inference.scenario import Scenario
-from bayeslab.model.graph import Graph, pair
+from bayeslab.model.graph import Graph, Pair, pair
 from bayeslab.model.network import Network
 from bayeslab.structure.methods import METHODS
 from bayeslab.structure.result import SearchResult
@@ -151,31 +151,53 @@ def _check_size(graph: Graph) -> None:
         )
 
 
+def adjustment_picture(
+    network: Network, cause: str, outcome: str, adjusted: Collection[str]
+) -> str:
+    """These variables and those on the paths between the first two, by name alone, as SVG."""
+    between = (name for name in network.ancestors([outcome]) if cause in network.ancestors([name]))
+    part = network.graph.subgraph({cause, outcome, *adjusted, *between})
+    undecided = part.arcs & network.chosen_arcs
+    graph = Graph(part.nodes, part.arcs - undecided, frozenset(pair(*arc) for arc in undecided))
+    fills = dict.fromkeys(adjusted, GRAPH["given"]) | {
+        cause: GRAPH["tested"],
+        outcome: GRAPH["target"],
+    }
+    return _names_picture(graph, fills, "svg", rankdir="LR").decode()
+
+
 def _search_picture(search: SearchResult, format: str) -> bytes:
-    """In layers. Dotted edges are unconfirmed."""
-    graph = drawn_graph(search)
+    fills = dict.fromkeys(search.targets, GRAPH["target"])
+    return _names_picture(drawn_graph(search), fills, format, dotted=search.unconfirmed)
+
+
+def _names_picture(
+    graph: Graph,
+    fills: Mapping[str, str],
+    format: str,
+    dotted: Collection[Pair] = (),
+    rankdir: str = "TB",
+) -> bytes:
     _check_size(graph)
-    dots_per_inch = 144 if format == "png" else 72
     ids = {name: i for i, name in enumerate(graph.nodes)}
     with GRAPHVIZ:
-        picture = pygraphviz.AGraph(directed=True, dpi=dots_per_inch, pad=0.2, size=_MOST_INCHES)
+        picture = pygraphviz.AGraph(directed=True, pad=0.2, size=_MOST_INCHES, rankdir=rankdir)
+        picture.graph_attr.update(dpi=144 if format == "png" else 72)
         picture.node_attr.update(
             shape="box", style="rounded,filled", fontname="Helvetica", height=0.4
         )
-        picture.node_attr.update(fillcolor="#F1F4F8", color=GRAPH["belief"], fontcolor="#1F2733")
         for name, i in ids.items():
-            look = (
-                {"fillcolor": GRAPH["target"], "fontcolor": "white"}
-                if name in search.targets
-                else {}
+            fill = fills.get(name, "#F1F4F8")
+            ink = "white" if fill == GRAPH["target"] else "#1F2733"
+            picture.add_node(
+                i, label=_literal(name), fillcolor=fill, fontcolor=ink, color=GRAPH["belief"]
             )
-            picture.add_node(i, label=_literal(name), **look)
         for a, b in sorted([*graph.arcs, *(tuple(sorted(edge)) for edge in graph.undirected)]):
             picture.add_edge(
                 ids[a],
                 ids[b],
                 dir="forward" if (a, b) in graph.arcs else "none",
-                style="dotted" if pair(a, b) in search.unconfirmed else "solid",
+                style="dotted" if pair(a, b) in dotted else "solid",
             )
         content = picture.draw(format=format, prog="dot")
         picture.close()

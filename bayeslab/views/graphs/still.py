@@ -1,6 +1,6 @@
 """A network with its belief bars as SVG, for files, notebooks and the report."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -22,9 +22,8 @@ def network_svg(
     network: Network,
     scenario: Scenario,
     shown: Collection[str] | None = None,
-    outlined: Mapping[str, str] | None = None,
 ) -> Markup:
-    """A searched network has only its strong arcs. ``outlined`` gives some variables a colour."""
+    """A searched network has only its strong arcs."""
     graph = belief_graph(network, shown or network.nodes, thinned=network.misfit is not None)
     beliefs, _ = beliefs_in(network, scenario)
     nodes = graph["nodes"]
@@ -39,7 +38,7 @@ def network_svg(
         "network.svg",
         view=[round(float(number)) for number in (*origin, width, height)],
         arcs=arcs,
-        boxes=[_box(node, beliefs[node["name"]], scenario, outlined or {}) for node in nodes],
+        boxes=[_box(node, beliefs[node["name"]], scenario) for node in nodes],
         heading=HEADING_HEIGHT,
         row=ROW_HEIGHT,
     )
@@ -54,9 +53,7 @@ def percent(belief: float) -> str:
     return f"{100 * belief:.0f}" if belief == 0 or belief >= 0.9995 else f"{100 * belief:.1f}"
 
 
-def _box(
-    node: Payload, beliefs: list[float], scenario: Scenario, outlined: Mapping[str, str]
-) -> dict[str, Any]:
+def _box(node: Payload, beliefs: list[float], scenario: Scenario) -> dict[str, Any]:
     name = node["name"]
     found = {**scenario.given, **scenario.do}.get(name)
     states = [
@@ -73,7 +70,6 @@ def _box(
         "label": _shortened(f"do({name})" if name in scenario.do else name, node["w"] - 14, 13),
         "states": states,
         "has_evidence": name in scenario.labels(),
-        "outline": outlined.get(name),
     }
 
 

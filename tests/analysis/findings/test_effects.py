@@ -73,7 +73,8 @@ def test_the_graphs_set_gives_what_doing_does():
     found = bl.effect(bl.sample(STORY, 8000), "x", "y", network=STORY)
     assert (found.adjusted_for, found.warnings, found.state) == (("z",), (), "y")
     truth = bl.query(STORY, "y", do={"x": "y"})["y"] - bl.query(STORY, "y", do={"x": "n"})["y"]
-    assert found.interval[0] < truth < found.interval[1] < found.crude
+    assert found.difference == pytest.approx(truth, abs=0.03)
+    assert found.crude > truth + 0.08
 
 
 @pytest.mark.parametrize(
