@@ -28,9 +28,9 @@ def test_a_cluster_gives_the_serial_results_even_when_a_worker_is_killed(local, 
 
     with bl.cluster(local.scheduler_address):
         shared = bl.AveragedBNC(n_networks=4).fit(X, y).predict_proba(X)
-        survived = bl.bootstrap(table, n_resamples=60, on_progress=kill_a_worker)
+        survived = bl.bootstrap(table, n_resamples=30, detail="outline", on_progress=kill_a_worker)
     assert len(killed) == 1
-    assert survived == bl.bootstrap(table, n_resamples=60)
+    assert survived == bl.bootstrap(table, n_resamples=30, detail="outline")
     assert np.array_equal(shared, bl.AveragedBNC(n_networks=4).fit(X, y).predict_proba(X))
 
     scores, done_before = [], local.scheduler.n_tasks

@@ -13,7 +13,7 @@ from bayeslab.errors import BayesLabError, choose, warn
 from bayeslab.inference.exact.rows import RowSolver
 from bayeslab.model.factor import Floats
 from bayeslab.model.graph import Arc, as_arcs
-from bayeslab.model.network import Network, Node
+from bayeslab.model.network import Network, Node, table_shape
 from bayeslab.model.variable import Variable
 from bayeslab.options import (
     DEFAULT_BINS,
@@ -117,6 +117,8 @@ def fit_nodes(
         belief, rows = prior_for(counts, strength)
         return Node(variable, tuple(its_parents), blend(counts, belief, rows), counts, rows)
 
+    for name, its_parents in parents.items():  # before any time goes into the others
+        table_shape([data.variables[member] for member in (*its_parents, name)])
     nodes: list[Node] = []
     for name, its_parents in parents.items():
         report(Progress("Fitting tables", len(nodes), len(parents)))

@@ -16,6 +16,8 @@ RELEASES = sorted(Path(__file__).parent.glob("*/interface.json"))
 CORRECTED_DEFAULTS = {
     ("bootstrap", "the default of bins was 4"),
     ("bootstrap", "the default of refine was False"),
+    # Logistic regression has joined them.
+    ("evaluate", "the default of models was ('naive_bayes', 'tan', 'mbc', 'gmbnc', 'averaged')"),
 }
 FIRST = Path(__file__).parent / "0.1"
 

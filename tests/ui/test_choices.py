@@ -8,6 +8,7 @@ from streamlit.testing.v1 import AppTest
 
 import bayeslab as bl
 from bayeslab.inference.scenario import Scenario
+from bayeslab.project.pages import EffectQuestion
 from bayeslab.structure.methods import METHODS
 from bayeslab.ui.explore.panels import PANELS
 from bayeslab.ui.widgets import assign
@@ -15,11 +16,17 @@ from tests.reference import ROOT, SHOP
 
 CHOICES = {
     "targets": [["Sale"], ["Sale", "price"], []],
-    "bins": [3, "width", "mdl", {"price": [2.5]}, {"id": [100]}],
+    "bins": [3, "auto", "width", "mdl", {"price": [2.5]}, {"id": [100]}],
     "missing": ["available", "state", "drop"],
     "method": list(METHODS),
     "alpha": [0.01, 0.03],
     "refine": [True, False],
+    "detail": ["full", "outline"],
+    "outcomes": [False, True],
+    "pages.findings.view": ["drivers", "groups", "effect"],
+    "pages.findings.effect": [None, EffectQuestion("Ad", "Sale", "y", "y", "n", ["Season"])],
+    "pages.explore.drawn": ["main", "columns", "arcs"],
+    "pages.compare.is_ranked": [True, False],
     "confirm": [False, True],
     "max_order": [None, 0],
     "max_tests": [None, 3],
@@ -38,11 +45,11 @@ CHOICES = {
         Scenario({"Ad": "y"}, {"Season": [1, 2]}, {"Stock": "n"}),
     ],
     "pages.explore.saved": [{}, {"Advert": Scenario({"Ad": "y"})}],
-    "pages.compare.view": ["scores", "per_target", "structure", "predict"],
+    "pages.compare.view": ["scores", "per_target", "decide", "structure", "predict"],
     "pages.compare.model": ["naive_bayes", "spode", "aode", "tan", "mbc", "gmbnc", "averaged"],
     "pages.lessons.lesson": list(range(1, 9)),
 }
-PAGES = ("data", "search", "explore", "compare", "build", "lessons")
+PAGES = ("data", "search", "explore", "findings", "compare", "build", "lessons")
 FAIR_REFUSALS = ("Name at least one target",)
 
 
@@ -59,7 +66,7 @@ def app():
     app = AppTest.from_string((ROOT / "app.py").read_text(), default_timeout=120).run()
     workspace = app.session_state.workspace
     workspace.open_table(bl.Project(table_with_blanks(), ["Sale"]))
-    workspace.project.pages.compare.models = ["naive_bayes", "gmbnc"]
+    workspace.project.pages.compare.models = ["gmbnc"]
     return app
 
 

@@ -43,10 +43,10 @@ def test_every_panel_explains_the_evidence(page, server):
     pick(page, "Variable", "age")
     page.get_by_label("Its value").fill("70")
     page.get_by_label("Its value").press("Enter")
-    expect(state(page, "age", "≥66")).to_have_attribute("aria-pressed", "true")
+    expect(state(page, "age", "≥68")).to_have_attribute("aria-pressed", "true")
     page.keyboard.press("Escape")
     settle(page)
-    state(page, "hba1c", "≥6.1").click()
+    state(page, "hba1c", "≥7.2").click()
     expect(panel).to_contain_text("matching rows")
     expect(panel).to_contain_text("most probable combination")
     for name, text in [
@@ -67,7 +67,7 @@ def test_every_panel_explains_the_evidence(page, server):
     state(page, "hba1c", "<5.3").click()
     expect(panel).to_contain_text("no common cause is hidden")
     press(page, "Open old and high")
-    expect(state(page, "hba1c", "≥6.1")).to_have_attribute("aria-pressed", "true")
+    expect(state(page, "hba1c", "≥7.2")).to_have_attribute("aria-pressed", "true")
 
 
 def test_the_copied_python_gives_what_is_on_screen(page, server):

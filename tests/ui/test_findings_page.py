@@ -3,7 +3,7 @@ import pytest
 from playwright.sync_api import expect
 
 import bayeslab as bl
-from tests.ui.actions import choose, download, pick, press, settle
+from tests.ui.actions import choose, download, pick, settle
 
 NASTY = "</script><img src=x onerror=alert(1)>&amp;"
 
@@ -14,7 +14,7 @@ def test_from_the_findings_to_a_report_and_a_group_in_explore(page, server):
     choose(page, "Effect")
     pick(page, "What would changing", "umbrella")
     expect(page.get_by_text("with rain held fixed. That could be chance.")).to_be_visible()
-    press(page, "add Add to the report")
+    page.get_by_role("button", name="Add to the report").click()
     settle(page)
     assert "Changing umbrella from no to yes" in download(page, "Save the report").read_text()
     choose(page, "Groups")

@@ -46,7 +46,7 @@ def test_awkward_names_stay_text_on_every_page_and_in_the_predictions(server, pa
         ).to_have_count(0)
 
     expect_only_text()
-    for name in ("Search", "Build"):
+    for name in ("Search", "Findings", "Build"):
         go_to(page, name)
         expect_only_text()
     page.get_by_role("button", name="Start from").click()
@@ -58,6 +58,7 @@ def test_awkward_names_stay_text_on_every_page_and_in_the_predictions(server, pa
     for view in ("Per target", "Structure", "Predict"):
         choose(page, view)
         expect_only_text()
+    choose(page, "Rank the rows, with reasons")
     upload(page, "new.csv", to_csv(table.iloc[:3, [4, 2, 1]]).encode())
     predictions = pd.read_csv(download(page, "Download 3 predictions"))
     assert predictions[dunder].tolist() == [f"'{formula}", link, f"'{formula}"]

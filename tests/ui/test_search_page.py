@@ -34,6 +34,7 @@ def test_the_keyboard_the_stores_and_why_this_edge(page, server, commute):
 def test_knowledge_is_obeyed_and_a_contradiction_named(page, server):
     page.goto(f"{server}/search")
     page.get_by_role("button", name="Settings").click()
+    choose(page, "Then add the detail that the rows demand")
     choose(page, "Show bootstrap confidence")
     expect(page.locator(".legend")).to_contain_text("50 resamples")
     expect(counter(page, "edges")).to_have_text("4")

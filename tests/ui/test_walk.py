@@ -34,26 +34,29 @@ def test_from_a_csv_to_compared_posteriors(page, server, nhanes):
     page.get_by_label("Speed").select_option("1000")
     press(page, "Play")
     expect(sentence).to_contain_text("the Markov blanket")
-    search = bl.learn_structure(nhanes, targets, method="dos", refine=True)
+    project = bl.Project(nhanes, targets, method="dos")
+    search = project.search
     expect(edges).to_have_text(str(len(search.graph.skeleton)))
     expect(page.locator("[data-counter=tests]")).to_have_text(f"{search.n_tests:,}")
 
     page.get_by_role("button", name="Explore").click()
-    network = bl.learn_network(nhanes, targets, method="dos")
-    before, after = (bl.query(network, "diabetes", g)["yes"] for g in ({}, {"hba1c": 7}))
+    network = project.network
+    high = network.states["hba1c"][-1]
+    before, after = (bl.query(network, "diabetes", g)["yes"] for g in ({}, {"hba1c": high}))
     expect_belief(page, "diabetes", "yes", before)
-    place = state(page, "hba1c", "≥6.1").bounding_box()
-    state(page, "hba1c", "≥6.1").click()
+    place = state(page, "hba1c", high).bounding_box()
+    state(page, "hba1c", high).click()
     expect_belief(page, "diabetes", "yes", after)
-    assert state(page, "hba1c", "≥6.1").bounding_box() == place
+    assert state(page, "hba1c", high).bounding_box() == place
     chart = page.get_by_test_id("stVegaLiteChart").first
     for text in ("Exact", "Likelihood weighting", "Naive Bayes", "stroke", f"{after:.1%}"):
         expect(chart).to_contain_text(text)
-    state(page, "hba1c", "≥6.1").click()
+    state(page, "hba1c", high).click()
     expect_belief(page, "diabetes", "yes", before)
 
-    page.get_by_role("button", name=f"{len(network.left_out)} left out").click()
-    pick(page, "Bring in", "snoring")
+    expect(state(page, "snoring", "never")).not_to_be_attached()
+    page.get_by_role("button", name="arcs hidden").click()
+    choose(page, "Every column, with the strong arcs")
     expect(state(page, "snoring", "never")).to_be_attached()
 
 

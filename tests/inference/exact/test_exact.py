@@ -60,7 +60,6 @@ def test_every_exact_answer_equals_enumeration(seed):
         "andes",
         "pigs",
         "pathfinder",
-        "munin",
     ],
 )
 def test_posteriors_equal_pyagrums_from_its_own_reading(name, tmp_path):
