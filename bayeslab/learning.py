@@ -10,6 +10,7 @@ import pandas as pd
 from bayeslab.data.binning import Bins
 from bayeslab.data.dataset import Dataset
 from bayeslab.data.encoding import encode_like, prepare
+from bayeslab.data.weights import Weighting, Weights
 from bayeslab.errors import TooLargeError, choose, warn
 from bayeslab.model.graph import Arc, Graph, pair, parents_first
 from bayeslab.model.network import MAX_TABLE_CELLS, Network
@@ -25,15 +26,17 @@ from bayeslab.options import (
     DEFAULT_SCORE,
     DEFAULT_SEED,
     DEFAULT_STRENGTH,
+    DEFAULT_WEIGHT_KIND,
     Detail,
     Estimator,
     Method,
     Missing,
     ScoreName,
+    WeightKind,
 )
 from bayeslab.parameters.detailed import fit_detailed_nodes
 from bayeslab.parameters.estimators import ESTIMATORS
-from bayeslab.parameters.fitting import fit_nodes
+from bayeslab.parameters.fitting import fit_nodes, labelled
 from bayeslab.parameters.misfit import measure_misfit
 from bayeslab.progress import OnProgress
 from bayeslab.structure.orientation import complete, equivalence_class
@@ -67,6 +70,8 @@ def learn_network(
     max_tests: int | None = DEFAULT_MAX_TESTS,
     max_tests_per_node: int | None = DEFAULT_MAX_TESTS_PER_NODE,
     on_progress: OnProgress | None = None,
+    weights: Weights = None,
+    weight_kind: WeightKind = DEFAULT_WEIGHT_KIND,
 ) -> Network:
     """Learn the network over the targets and what tells about them, or over every column.
 
@@ -95,6 +100,8 @@ def learn_network(
         Prior knowledge: arcs that must or must not be there, and columns from earliest to latest.
     seed, confirm, score, max_order, max_tests, max_tests_per_node, on_progress
         As in ``learn_structure``.
+    weights, weight_kind
+        As in ``encode_table``.
 
     Returns
     -------
@@ -116,7 +123,7 @@ def learn_network(
     'heavy'
     """
     choose("estimator", estimator, ESTIMATORS)
-    data = prepare(table, bins, missing, targets)
+    data = prepare(table, bins, missing, targets, Weighting(weights, weight_kind))
     data.require(keep, "column to keep")
     search = learn_structure(
         data,
@@ -161,7 +168,7 @@ def fit_search(
             "run to the end, or give it targets.",
             n_edges,
         )
-    if untestable := search.untestable:
+    if untestable := search.short_of_rows:
         warn(
             f"{len(untestable):,} of the edges stand only because there were too few rows to test them."
         )
@@ -183,7 +190,7 @@ def fit_search(
     else:
         nodes = fit_nodes(data, parents, estimator, strength, em)
     return Network(
-        nodes,
+        labelled(nodes, data),
         targets=search.targets,
         left_out=sorted({*data.variables, *data.set_aside} - set(dag.nodes)),
         chosen_arcs=[arc for arc in dag.arcs if pair(*arc) in open_edges],

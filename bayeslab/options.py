@@ -10,6 +10,7 @@ Method = Literal["ipc", "dos", "las", "guided", "pc", "iamb", "pcmb", "ipc_mb", 
 ScoreName = Literal["bdeu", "bic", "mdl"]
 Detail = Literal["full", "outline"]
 Missing = Literal["available", "state", "drop"]
+WeightKind = Literal["counts", "survey"]
 BinMethod = Literal["auto", "quantile", "width", "mdl"]
 Estimator = Literal["shrinkage", "bdeu", "laplace", "maximum_likelihood"]
 Sampler = Literal["rejection", "likelihood_weighting", "gibbs", "adaptive"]
@@ -21,6 +22,7 @@ DEFAULT_SEED: Final = 0
 DEFAULT_BINS: Final = 4
 DEFAULT_PROJECT_BINS: Final = "auto"
 DEFAULT_MISSING: Final = "available"
+DEFAULT_WEIGHT_KIND: Final = "counts"
 
 DEFAULT_METHOD: Final = "las"
 DEFAULT_DETAIL: Final = "full"

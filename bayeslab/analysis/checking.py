@@ -9,13 +9,14 @@ import pandas as pd
 from bayeslab.analysis.proportions import binomial_p_value
 from bayeslab.data.dataset import Dataset
 from bayeslab.data.encoding import encode_as
-from bayeslab.data.values import BLANK
+from bayeslab.data.weights import Weighting, Weights
 from bayeslab.errors import BayesLabError, ImpossibleEvidenceError, whole_number
 from bayeslab.inference.evidence import Evidence, Given
 from bayeslab.inference.exact import elimination
 from bayeslab.inference.exact.junction_tree import junction_tree
-from bayeslab.model.factor import Floats, Integers
+from bayeslab.model.factor import Floats
 from bayeslab.model.network import Network
+from bayeslab.options import DEFAULT_WEIGHT_KIND, WeightKind
 
 _LEVEL = 0.01
 _COLUMNS = ["target", "state", "column", "finding", "rows", "observed", "answer", "p_value"]
@@ -38,7 +39,13 @@ class Contradiction:
 
 
 def check_network(
-    network: Network, table: pd.DataFrame | Dataset, *, least_rows: int = 50, level: float = _LEVEL
+    network: Network,
+    table: pd.DataFrame | Dataset,
+    *,
+    least_rows: int = 50,
+    level: float = _LEVEL,
+    weights: Weights = None,
+    weight_kind: WeightKind = DEFAULT_WEIGHT_KIND,
 ) -> pd.DataFrame:
     """The answers that the rows contradict, among all questions with one finding.
 
@@ -53,6 +60,8 @@ def check_network(
     level : float
         An answer is contradicted if a two-sided binomial test's p-value is below this. Even a true
         network has up to that share contradicted.
+    weights, weight_kind
+        As in ``encode_table``.
 
     Returns
     -------
@@ -75,7 +84,7 @@ def check_network(
     >>> sorted(bl.check_network(bl.fit_network(table, []), table).loc[0, ["target", "column"]])
     ['apology', 'late']
     """
-    data = _in_states_of(network, table)
+    data = _in_states_of(network, table, Weighting(weights, weight_kind))
     least_rows = whole_number("least_rows", least_rows, least=1)
     if not 0 < level < 1:
         raise BayesLabError(f"level is {level!r}. Give a number between 0 and 1, such as 0.01.")
@@ -105,20 +114,20 @@ def contradiction(
     return Contradiction(
         target,
         network.states[target][worst],
-        rows=int(counts.sum()),
+        rows=round(counts.sum()),
         observed=counts[worst] / counts.sum(),
         answer=answer[worst],
         lacking=tuple(suspects[: 2 if is_joined else 1]),
     )
 
 
-def _tested(data: Dataset, evidence: Evidence, target: str) -> tuple[Integers, Floats, Floats]:
+def _tested(data: Dataset, evidence: Evidence, target: str) -> tuple[Floats, Floats, Floats]:
     """The target's counts in the matching rows, its posterior, and each state's p-value."""
-    is_matching = np.ones(data.n_rows, bool)
+    is_matching = np.ones(len(data.weights), bool)
     for name, state in evidence.findings.items():
         is_matching &= data.column(name) == state
     answer = elimination.posterior(evidence, [target])
-    counts = np.bincount(data.column(target)[is_matching], minlength=BLANK)[: len(answer)]
+    counts = data.tally(target, is_matching)
     return counts, answer, binomial_p_value(counts, counts.sum(), answer)
 
 
@@ -142,20 +151,20 @@ def _one_finding_questions(
                 continue
             for target in targets:
                 counts = counts_by_target[target][code]
-                n_rows = int(counts.sum())
+                n_rows = round(counts.sum())
                 if n_rows < least_rows:
                     continue
                 answer = answers[tree.spans[target]]
                 p_values = binomial_p_value(counts, n_rows, answer)
                 for i in [1] if len(answer) == 2 else range(len(answer)):
-                    figures = n_rows, counts[i] / n_rows, answer[i], p_values[i]
+                    figures = n_rows, counts[i] / counts.sum(), answer[i], p_values[i]
                     yield target, states[target][i], column, finding, *figures
 
 
-def _in_states_of(network: Network, table: pd.DataFrame | Dataset) -> Dataset:
+def _in_states_of(network: Network, table: pd.DataFrame | Dataset, weighting: Weighting) -> Dataset:
     variables = [node.variable for node in network.nodes.values()]
     if not isinstance(table, Dataset):
-        return encode_as(table, variables)
+        return encode_as(table, variables, weighting)
     for variable in variables:
         table.require([variable.name], "variable")
         if table.variables[variable.name] != variable:

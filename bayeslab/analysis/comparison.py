@@ -9,6 +9,7 @@ import pandas as pd
 
 from bayeslab.classifiers.naive_networks import naive_bayes_for
 from bayeslab.data.dataset import Dataset
+from bayeslab.data.encoding import in_states_of
 from bayeslab.data.values import BLANK
 from bayeslab.errors import BayesLabError, ImpossibleEvidenceError, choose, distinct_names
 from bayeslab.inference.estimates import Estimate
@@ -47,7 +48,7 @@ def compare_posteriors(
     *,
     likelihood: Likelihoods = None,
     do: Given = None,
-    data: Dataset | None = None,
+    data: pd.DataFrame | Dataset | None = None,
     samplers: Sequence[Sampler] = (DEFAULT_SAMPLER,),
     n_samples: int = DEFAULT_SAMPLES,
     seed: int = DEFAULT_SEED,
@@ -65,8 +66,8 @@ def compare_posteriors(
         The variables whose posteriors are compared.
     given, likelihood, do : mapping, optional
         Findings, uncertain observations and interventions, as in ``query``.
-    data : Dataset, optional
-        The table behind the network, from ``encode_table``. Without it there is no frequency, and
+    data : DataFrame or Dataset, optional
+        The table behind the network. Without it there is no frequency, and
         naive Bayes is fitted to the network's exact marginals.
     samplers : sequence of {"rejection", "likelihood_weighting", "gibbs", "adaptive"}
         The samplers to run. It may be empty.
@@ -101,6 +102,7 @@ def compare_posteriors(
     """
     evidence = Evidence.on(network, given, likelihood, do)
     names = network.require(targets, "target")
+    data = in_states_of(network, data, [*names, *evidence.as_seen().observed])
     methods: list[InferenceMethod] = ["exact", *_checked_samplers(samplers)]
     notes: list[tuple[str, str]] = []
 
@@ -179,5 +181,4 @@ def _matching_rows(data: Dataset, evidence: Evidence, target: str) -> tuple[Floa
     for name in evidence.observed:
         by_code = np.pad(evidence.weights(name), (0, BLANK + 1))  # a blank agrees with nothing
         weights *= by_code[data.column(name)]
-    counts = np.bincount(data.column(target), weights, BLANK).astype(np.float64)
-    return counts[: data.sizes[target]], int((weights > 0).sum())
+    return data.tally(target, weights), round(data.weights[weights > 0].sum())

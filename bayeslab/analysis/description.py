@@ -9,8 +9,10 @@ import pandas as pd
 from bayeslab.data.dataset import Dataset
 from bayeslab.data.encoding import encode_as
 from bayeslab.data.values import BLANK
+from bayeslab.data.weights import Weighting, Weights
 from bayeslab.errors import BayesLabError
 from bayeslab.model.network import Network
+from bayeslab.options import DEFAULT_WEIGHT_KIND, WeightKind
 from bayeslab.parameters.estimators import log_likelihood
 
 
@@ -26,11 +28,19 @@ class DescriptionLength(NamedTuple):
         return self.model_bits + self.data_bits
 
 
-def description_length(network: Network, table: pd.DataFrame) -> DescriptionLength:
+def description_length(
+    network: Network,
+    table: pd.DataFrame,
+    *,
+    weights: Weights = None,
+    weight_kind: WeightKind = DEFAULT_WEIGHT_KIND,
+) -> DescriptionLength:
     """Of a network's arcs with the best tables for them, on the rows complete for all its nodes."""
-    data = encode_as(table, [node.variable for node in network.nodes.values()])
+    data = encode_as(
+        table, [node.variable for node in network.nodes.values()], Weighting(weights, weight_kind)
+    )
     is_complete = (data.codes != BLANK).all(axis=0)
-    complete = data.with_codes(data.codes[:, is_complete])
+    complete = data.with_rows(is_complete)
     if not complete.n_rows:
         raise BayesLabError(
             "No row has a value for every node, so there is no score. Remove a node with many blanks."

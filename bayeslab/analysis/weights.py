@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 
 from bayeslab.classifiers.naive_networks import naive_bayes_for
 from bayeslab.data.dataset import Dataset
+from bayeslab.data.encoding import in_states_of
 from bayeslab.inference.evidence import Evidence, Given, Likelihoods
 from bayeslab.inference.exact import elimination
 from bayeslab.model.network import Network
@@ -41,12 +43,13 @@ def finding_weights(
     *,
     likelihood: Likelihoods = None,
     do: Given = None,
-    data: Dataset | None = None,
+    data: pd.DataFrame | Dataset | None = None,
 ) -> list[FindingWeight]:
     """The weightiest first. ``data`` is as in ``compare_posteriors``."""
     evidence = Evidence.on(network, given, likelihood, do)
     position = network.node(target, "target").variable.index(state)
     evidence = evidence.without([target])
+    data = in_states_of(network, data, [target, *evidence.as_seen().observed])
     naive = naive_bayes_for(evidence.as_seen(), target, data)
     names = naive.observed
 

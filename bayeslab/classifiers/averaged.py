@@ -17,6 +17,7 @@ from bayeslab.data.columns import with_blank_state
 from bayeslab.data.cuts import Cuts, cuts_at, mdl_cuts
 from bayeslab.data.dataset import Dataset
 from bayeslab.data.values import BLANK_STATE, Codes, encode
+from bayeslab.data.weights import Cases
 from bayeslab.errors import whole_number
 from bayeslab.model.factor import Floats
 from bayeslab.model.network import Network
@@ -49,6 +50,7 @@ _MOST_FEATURES = 64
 _RANDOM_BINNINGS = 2
 _SUPERVISED_BINNINGS = 4
 _ROWS_FOR_CUTS = 20_000
+_MOST_CASES = 200_000
 
 
 class AveragedBNC(Classifier):
@@ -68,6 +70,8 @@ class AveragedBNC(Classifier):
         How blanks are treated in training, as in ``encode_table``.
     seed : int
         The same seed gives the same networks, with any number of jobs.
+    random_state : int, optional
+        scikit-learn's name for the seed. If it is given, it is used.
     n_jobs : int, optional
         The number of networks to learn at once, as in joblib.
 
@@ -107,6 +111,7 @@ class AveragedBNC(Classifier):
         bins: Bins = DEFAULT_BINS,
         missing: Missing = DEFAULT_MISSING,
         seed: int = DEFAULT_SEED,
+        random_state: int | None = None,
         n_jobs: int | None = None,
     ) -> None:
         self.n_networks = n_networks
@@ -114,10 +119,11 @@ class AveragedBNC(Classifier):
         self.bins = bins
         self.missing = missing
         self.seed = seed
+        self.random_state = random_state
         self.n_jobs = n_jobs
 
     def _learn(self, training: Training) -> list[Committee]:
-        seed = whole_number("seed", self.seed, least=0)
+        seed = self._seed
         n_networks = whole_number("n_networks", self.n_networks, least=1)
         sampler = _ColumnSampler(training, Binning.of(self.bins), seed)
         # All columns are drawn here, in turn, so that the number of jobs cannot matter.
@@ -126,7 +132,7 @@ class AveragedBNC(Classifier):
             for number in range(n_networks)
         ]
         tasks = (
-            delayed(_learn_member)(columns, training.targets, number)
+            delayed(_learn_member)(columns, training.data.cases, training.targets, number)
             for number, columns in enumerate(drawn)
         )
         networks = Parallel(self.n_jobs or None)(tasks)
@@ -165,6 +171,7 @@ class _ColumnSampler:
             return self._as_given(name)
         if finely and self._random.random() < 0.5:
             values = self._training.table[name].to_numpy(float, na_value=np.nan)
+            values = values[_case_rows(self._training)]
             return _cut(self._training, name, cuts_at(values, _jittered(_FINE_BINS, self._random)))
         if name not in self._encodings:
             self._encodings[name] = _varied_binnings(self._training, name, self._random)
@@ -180,8 +187,14 @@ def _is_for_predicting(targets: tuple[str, ...], number: int) -> bool:
     return len(targets) == 1 and number % _ONE_DESCRIPTIVE_IN != 0
 
 
-def _learn_member(columns: list[EncodedColumn], targets: tuple[str, ...], number: int) -> Network:
-    data = Dataset([variable for variable, _ in columns], np.array([codes for _, codes in columns]))
+def _learn_member(
+    columns: list[EncodedColumn], cases: Cases | None, targets: tuple[str, ...], number: int
+) -> Network:
+    data = Dataset(
+        [variable for variable, _ in columns],
+        np.array([codes for _, codes in columns]),
+        cases=cases,
+    )
     if not (_is_for_predicting(targets, number) and can_discriminate(data, targets[0])):
         return _descriptive_network(data, targets, number)
     filled = data
@@ -220,9 +233,13 @@ def _varied_binnings(
     """Supervised cuts on resampled rows, and cuts near the quantiles, for members to choose from."""
     values = training.table[name].to_numpy(float, na_value=np.nan)
     classes = [training.data.column(target).view(np.int8) for target in training.targets]
+    cases = _case_rows(training)
+    values = values[cases]
+    classes = [codes[cases] for codes in classes]
+    in_order = np.lexsort([*classes, values])  # so that the order of the rows cannot matter
     found = []
     for i in range(_RANDOM_BINNINGS + _SUPERVISED_BINNINGS):
-        rows = random.integers(len(values), size=min(len(values), _ROWS_FOR_CUTS))
+        rows = in_order[random.integers(len(values), size=min(len(values), _ROWS_FOR_CUTS))]
         quantiles = _jittered(int(random.integers(3, 7)), random)
         cuts: Cuts = ()
         if i >= _RANDOM_BINNINGS:
@@ -231,6 +248,11 @@ def _varied_binnings(
             cuts = cuts_at(values, quantiles)
         found.append(_cut(training, name, cuts))
     return found
+
+
+def _case_rows(training: Training) -> np.ndarray | slice:
+    cases = training.data.cases
+    return cases.spread_rows(_MOST_CASES) if cases else slice(None)
 
 
 def _jittered(n_bins: int, random: np.random.Generator) -> Floats:

@@ -12,19 +12,30 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
 
 from bayeslab.classifiers.committee import Committee
-from bayeslab.classifiers.inputs import Encoder, Training, as_frame, training_set
+from bayeslab.classifiers.inputs import (
+    Encoder,
+    Training,
+    as_frame,
+    cases_of,
+    has_names,
+    named_labels,
+    training_set,
+)
 from bayeslab.data.binning import Bins
-from bayeslab.data.encoding import check_shape
-from bayeslab.errors import BayesLabError, choose, listing, warn
-from bayeslab.model.factor import Floats
+from bayeslab.data.values import ColumnValues, encode
+from bayeslab.errors import BayesLabError, choose, listing, warn, whole_number
+from bayeslab.model.factor import Floats, log
 from bayeslab.model.network import Network
-from bayeslab.model.variable import Variable
+from bayeslab.model.variable import Variable, state_name
 from bayeslab.options import (
     DEFAULT_DECISION,
     DEFAULT_MISSING,
+    DEFAULT_SEED,
     Decision,
     Missing,
+    WeightKind,
 )
+from bayeslab.tables.frames import plain_frame
 
 
 class _NotFitted(BayesLabError, NotFittedError):
@@ -42,20 +53,27 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
     bins: Bins
     missing: Missing = DEFAULT_MISSING
     decision: Decision = DEFAULT_DECISION
+    seed: int = DEFAULT_SEED
+    random_state: int | np.random.RandomState | None = None
     cleaning_: Mapping[str, Any] = MappingProxyType({})  # of a saved one: see ``save_model``
 
     @abstractmethod
     def _learn(self, training: Training) -> Sequence[Committee]:
         """Committees whose targets, end to end, are the training set's."""
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(
+        self, X: Any, y: Any, sample_weight: Any = None, *, weight_kind: WeightKind | None = None
+    ) -> Self:
+        """Weights that are whole numbers count cases, and others are a survey's, unless the kind is given."""
         choose("decision", self.decision, dict.fromkeys(get_args(Decision)))
-        training = training_set(as_frame(X), y, self.bins, self.missing)
+        table = as_frame(X)
+        cases = cases_of(sample_weight, weight_kind, len(table))
+        training = training_set(table, y, self.bins, self.missing, cases)
         return self._adopt(
             self._learn(training),
             training.classes,
             list(training.table.columns),
-            has_names=isinstance(X, pd.DataFrame),
+            has_names=has_names(X),
             is_flat=np.asarray(y).ndim == 1,
         )
 
@@ -68,6 +86,11 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         """An array of (rows, classes); with several targets, a list of one for each."""
         marginals = self._answer(X, decide=False)[0]
         return marginals[0] if self._is_flat else marginals
+
+    def predict_log_proba(self, X: Any) -> Floats | list[Floats]:
+        """The natural logarithm of ``predict_proba``."""
+        logs = [log(chances) for chances in self._answer(X, decide=False)[0]]
+        return logs[0] if self._is_flat else logs
 
     def predict_table(self, X: Any, *, beside: pd.DataFrame | None = None) -> pd.DataFrame:
         """The columns of X, or of ``beside``, then for each target its prediction and its probabilities."""
@@ -85,11 +108,25 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         return pd.concat([table, pd.DataFrame(added, table.index)], axis=1)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The share of rows in which every target that has a label is right."""
-        best = self._answer(X, decide=True)[1].to_numpy(object)
-        truth = np.asarray(y, dtype=object).reshape(len(best), -1)
-        right = np.where(pd.isna(truth), best, truth) == best
-        return float(np.average(right.all(axis=1), weights=sample_weight))
+        """Among the rows that have a label: the share in which every labelled target is right.
+
+        Columns of ``y`` that have the targets' names are matched by them.
+        """
+        best = self._answer(X, decide=True)[1]
+        truth = named_labels(y, best)
+        is_labelled = np.zeros(len(best), bool)
+        is_right = np.ones(len(best), bool)
+        for target, classes in zip(self.targets_, self._classes, strict=True):
+            variable = Variable(target, tuple(map(state_name, classes)))
+            has_label = ColumnValues(truth[target]).is_filled
+            is_labelled |= has_label
+            is_right &= ~has_label | (
+                encode(variable, truth[target]) == encode(variable, best[target])
+            )
+        if not is_labelled.any():
+            raise BayesLabError("y is blank in every row, so there is no score. Give some labels.")
+        weights = is_labelled if sample_weight is None else is_labelled * np.asarray(sample_weight)
+        return float(np.average(is_right, weights=weights))
 
     @property
     def targets_(self) -> list[str]:
@@ -139,6 +176,16 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
             self.feature_names_in_ = np.array(columns, dtype=object)
         return self
 
+    @property
+    def _seed(self) -> int:
+        """Of a classifier that takes a ``seed``, and scikit-learn's ``random_state`` beside it."""
+        random_state = self.random_state
+        if isinstance(random_state, np.random.RandomState):
+            return int(random_state.randint(2**31))
+        if random_state is None:
+            return whole_number("seed", self.seed, least=0)
+        return whole_number("random_state", random_state, least=0)
+
     def _fitted(self) -> list[Committee]:
         if not hasattr(self, "classes_"):
             raise _NotFitted(f"This {type(self).__name__} is not fitted yet. Call fit first.")
@@ -163,14 +210,14 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
 
     def _by_name(self, X: Any) -> pd.DataFrame:
         table = as_frame(X)
-        if not (isinstance(X, pd.DataFrame) and hasattr(self, "feature_names_in_")):
+        if not (has_names(X) and hasattr(self, "feature_names_in_")):
             if table.shape[1] != self.n_features_in_:
                 raise BayesLabError(
                     f"X has {table.shape[1]} features, but {type(self).__name__} is expecting "
                     f"{self.n_features_in_} features as input. Give the columns it was fitted to."
                 )
             table = table.set_axis(self._columns, axis=1)
-        check_shape(table)
+        table = plain_frame(table)
         absent = [name for name in self.features_ if name not in table]
         if absent and len(absent) == len(self.features_):
             raise BayesLabError(

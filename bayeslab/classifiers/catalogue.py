@@ -13,10 +13,13 @@ from bayeslab.classifiers.mbc import MBC
 from bayeslab.classifiers.naive_bayes import NaiveBayes
 from bayeslab.classifiers.one_dependence import AODE, SPODE, TAN
 from bayeslab.data.binning import Binning, Bins
+from bayeslab.data.weights import Weighting, Weights
 from bayeslab.errors import choose
 from bayeslab.options import (
     DEFAULT_MISSING,
+    DEFAULT_WEIGHT_KIND,
     Missing,
+    WeightKind,
 )
 
 CLASSIFIERS: dict[str, type[Classifier]] = {
@@ -49,6 +52,10 @@ def fit_named(
     name: str,
     bins: Bins | None,
     missing: Missing = DEFAULT_MISSING,
+    weights: Weights = None,
+    weight_kind: WeightKind = DEFAULT_WEIGHT_KIND,
 ) -> Classifier:
-    X, y = split_table(table, targets, bins)
-    return classifier_named(name, bins, list(X), missing).fit(X, y)
+    table, cases = Weighting(weights, weight_kind).apply(table)
+    X, y = split_table(table, targets, bins, cases)
+    model = classifier_named(name, bins, list(X), missing)
+    return model.fit(X, y, cases and cases.per_row, weight_kind=weight_kind)

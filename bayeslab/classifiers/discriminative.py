@@ -33,7 +33,7 @@ def discriminative_network(data: Dataset, filled: Dataset, target: str, seed: in
     labelled = np.flatnonzero(data.column(target) != BLANK)
     rows = np.random.default_rng(seed).permutation(labelled)[:_MOST_ROWS]
     states = {v.name: filled.column(v.name)[rows].astype(np.int64) for v in family}
-    cells = Cells(states, np.eye(data.sizes[target])[states[target]])
+    cells = Cells(states, np.eye(data.sizes[target])[states[target]] * data.weights[rows, None])
     logit, forest = _logit_with_forest(family, cells)
     return _as_network(filled, family, logit, forest)
 

@@ -33,6 +33,8 @@ class GMBNC(Classifier):
     ----------
     method, refine, detail, alpha, keep, required, forbidden, tiers, bins, missing, seed
         As in ``learn_network``.
+    random_state : int, optional
+        scikit-learn's name for the seed. If it is given, it is used.
     max_order
         The largest conditioning set. ``"auto"`` is 2 when a score has the last word, since the
         tests then only shortlist, and no cap otherwise.
@@ -81,6 +83,7 @@ class GMBNC(Classifier):
         bins: Bins = "mdl",
         missing: Missing = DEFAULT_MISSING,
         seed: int = DEFAULT_SEED,
+        random_state: int | None = None,
     ) -> None:
         self.method = method
         self.refine = refine
@@ -95,6 +98,7 @@ class GMBNC(Classifier):
         self.bins = bins
         self.missing = missing
         self.seed = seed
+        self.random_state = random_state
 
     @property
     def network_(self) -> Network:
@@ -107,7 +111,8 @@ class GMBNC(Classifier):
                 "nothing to search. Give more rows or other columns."
             )
         options = self.get_params()
-        del options["decision"], options["bins"], options["missing"]
+        del options["decision"], options["bins"], options["missing"], options["random_state"]
+        options["seed"] = self._seed
         if self.max_order == "auto":
             options["max_order"] = 2 if self.refine else None
         network = learn_network(training.data, training.targets, on_progress=report, **options)

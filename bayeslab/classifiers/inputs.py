@@ -15,14 +15,21 @@ from bayeslab.data.binning import Binning, Bins
 from bayeslab.data.columns import profile_table
 from bayeslab.data.cuts import MAX_STATES
 from bayeslab.data.dataset import Dataset
-from bayeslab.data.encoding import check_missing, check_shape, complete_rows, tell_set_aside
+from bayeslab.data.encoding import (
+    check_missing,
+    rows_to_learn_from,
+    tell_set_aside,
+)
 from bayeslab.data.values import BLANK, Codes, encode
+from bayeslab.data.weights import Cases, Weighting, checked_weights
 from bayeslab.errors import BayesLabError, distinct_names, listing, suggestion, warn
 from bayeslab.model.variable import Variable, state_name
 from bayeslab.options import (
     DEFAULT_BINS,
     Missing,
+    WeightKind,
 )
+from bayeslab.tables.frames import is_arrow, plain_frame
 
 
 @dataclass(frozen=True)
@@ -36,10 +43,17 @@ class Training:
     classes: list[np.ndarray]
 
 
-def training_set(table: pd.DataFrame, y: Any, bins: Bins, missing: Missing) -> Training:
+def training_set(
+    table: pd.DataFrame, y: Any, bins: Bins, missing: Missing, cases: Cases | None = None
+) -> Training:
     check_missing(missing)
-    check_shape(table)
+    table = plain_frame(table)
     labels = _labels(y, table)
+    if cases:
+        is_used = cases.per_row > 0
+        table = table[is_used]
+        labels = labels[is_used]
+        cases = cases.among(is_used)
     classes = [_classes(str(name), column) for name, column in labels.items()]
     targets = [
         Variable(name, tuple(map(state_name, its_classes)))
@@ -49,27 +63,35 @@ def training_set(table: pd.DataFrame, y: Any, bins: Bins, missing: Missing) -> T
     known_codes = np.where(target_codes == BLANK, np.nan, target_codes)
     supervision = pd.DataFrame(known_codes.T, columns=labels.columns).astype("category")
 
-    profiles = list(profile_table(table, bins, supervision, blank_is_state=missing == "state"))
+    profiles = list(profile_table(table, bins, supervision, missing == "state", cases))
     set_aside = {column.name: column.reason for column, _ in profiles if not column.variable}
     tell_set_aside({column.name: column.reason for column, _ in profiles if _is_lost(column.kind)})
     profiles.sort(key=lambda profile: profile[0].name)
     features = [column.variable for column, _ in profiles if column.variable]
     codes = np.vstack([*(codes for _, codes in profiles if codes is not None), target_codes])
-    if missing == "drop":
-        is_complete = complete_rows(codes)
-        table = table[is_complete]
-        codes = codes[:, is_complete]
-    data = Dataset([*features, *targets], codes, set_aside)
+    rows, cases = rows_to_learn_from(codes, missing, cases)
+    data = Dataset([*features, *targets], codes[:, rows], set_aside, cases=cases)
     names = tuple(feature.name for feature in features)
-    return Training(table, data, names, tuple(labels.columns), classes)
+    return Training(table.iloc[rows], data, names, tuple(labels.columns), classes)
+
+
+def cases_of(sample_weight: Any, kind: WeightKind | None, n_rows: int) -> Cases | None:
+    """Unless their kind is given, whole numbers are counts, as scikit-learn has it."""
+    if sample_weight is None:
+        return None
+    weights = checked_weights(sample_weight, n_rows, "sample_weight")
+    kind = kind or ("survey" if (weights % 1).any() else "counts")
+    return Cases.of(weights, Weighting(kind=kind).kind, n_rows, "sample_weight")
 
 
 def split_table(
-    table: pd.DataFrame, targets: Sequence[str], bins: Bins | None = None
+    table: pd.DataFrame,
+    targets: Sequence[str],
+    bins: Bins | None = None,
+    cases: Cases | None = None,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """X and y. The targets become categories of state names, so one of numbers is binned."""
-    check_shape(table)
-    table = table.rename(columns=str)
+    table = plain_frame(table)
     names = list(distinct_names(targets))
     binning = Binning.of(DEFAULT_BINS if bins is None else bins)
     if not names:
@@ -82,7 +104,7 @@ def split_table(
         raise BayesLabError("Every column is a target. Leave some to predict them from.")
     rules = {name: rule for name, rule in binning.columns.items() if name in names}
     labels = {}
-    for column, codes in profile_table(table[names], replace(binning, columns=rules)):
+    for column, codes in profile_table(table[names], replace(binning, columns=rules), cases=cases):
         if codes is None:
             raise BayesLabError(
                 f"{column.name!r} cannot be a target, as {column.reason}. Choose another."
@@ -91,10 +113,14 @@ def split_table(
     return table.drop(columns=names), pd.DataFrame(labels, table.index)
 
 
+def has_names(X: Any) -> bool:
+    return isinstance(X, pd.DataFrame) or is_arrow(X)
+
+
 def as_frame(X: Any) -> pd.DataFrame:
     """A frame whose column names are text. An array's are x0, x1 and so on."""
-    if isinstance(X, pd.DataFrame):
-        return X.rename(columns=str)
+    if has_names(X):
+        return plain_frame(X)
     if sparse.issparse(X):
         raise BayesLabError("X is a sparse matrix, which is not supported. Give X.toarray().")
     array = np.array(X, dtype=object) if isinstance(X, list | tuple) else np.asarray(X)
@@ -142,6 +168,18 @@ class Encoder:
             warn(f"Training never saw these, so they count as blank: {'; '.join(told[:5])}{more}.")
 
 
+def named_labels(y: Any, predicted: pd.DataFrame) -> pd.DataFrame:
+    """Under the names of the predicted targets: by its own names if it has these, and else in order."""
+    labels = _labels(y, predicted.iloc[:, :0])
+    if set(predicted) <= set(labels):
+        return labels[predicted.columns]
+    if labels.shape != predicted.shape:
+        raise BayesLabError(
+            f"y has {labels.shape[1]} columns. Give one for each of {listing(predicted)}."
+        )
+    return labels.set_axis(predicted.columns, axis=1)
+
+
 def _is_lost(kind: str) -> bool:
     """A column that never varies costs nothing to leave out, and folds are full of them."""
     return kind in ("id", "text", "date")
@@ -152,14 +190,16 @@ def _labels(y: Any, table: pd.DataFrame) -> pd.DataFrame:
         raise BayesLabError("A classifier requires y to be passed, but the target y is None.")
     if sparse.issparse(y):
         y = y.toarray()
-    if isinstance(y, pd.DataFrame) or (isinstance(y, pd.Series) and y.name is not None):
-        labels = pd.DataFrame(y).rename(columns=str)
+    if has_names(y):
+        labels = y
+    elif getattr(y, "name", None) is not None and hasattr(y, "to_frame"):
+        labels = y.to_frame()
     elif (array := np.asarray(y)).ndim in (1, 2):
         names = ["y"] if array.ndim == 1 else [f"y{i}" for i in range(array.shape[1])]
         labels = pd.DataFrame(array, columns=names).infer_objects()
     else:
         raise BayesLabError(f"y has {array.ndim} dimensions. Give a column for each target.")
-    check_shape(labels)
+    labels = plain_frame(labels)
     if len(labels) != len(table):
         raise BayesLabError(
             f"X has {len(table):,} rows and y has {len(labels):,}. Give a label for each row."
@@ -172,6 +212,10 @@ def _labels(y: Any, table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _classes(name: str, labels: pd.Series) -> np.ndarray:
+    if not all(map(pd.api.types.is_hashable, labels.head(1000))):
+        raise BayesLabError(
+            f"The target {name!r} holds lists or the like. Give a column for each label."
+        )
     values = pd.Series(labels.dropna().unique().tolist()).to_numpy()
     if labels.dtype.kind in "iufb" and isinstance(labels.dtype, np.dtype):
         values = values.astype(labels.dtype)

@@ -8,7 +8,7 @@ from bayeslab.classifiers.committee import Committee
 from bayeslab.classifiers.greedy_arcs import GreedyArcSearch
 from bayeslab.classifiers.inputs import Training
 from bayeslab.data.binning import Bins
-from bayeslab.errors import choose, whole_number
+from bayeslab.errors import choose
 from bayeslab.model.network import Network
 from bayeslab.options import (
     DEFAULT_BINS,
@@ -41,6 +41,7 @@ class MBC(Classifier):
         bins: Bins = DEFAULT_BINS,
         missing: Missing = DEFAULT_MISSING,
         seed: int = DEFAULT_SEED,
+        random_state: int | None = None,
     ) -> None:
         self.class_graph = class_graph
         self.feature_graph = feature_graph
@@ -48,6 +49,7 @@ class MBC(Classifier):
         self.bins = bins
         self.missing = missing
         self.seed = seed
+        self.random_state = random_state
 
     @property
     def network_(self) -> Network:
@@ -56,7 +58,7 @@ class MBC(Classifier):
     def _learn(self, training: Training) -> list[Committee]:
         class_rule = choose("shape", self.class_graph, _ARC_RULES)
         feature_rule = choose("shape", self.feature_graph, _ARC_RULES)
-        seed = whole_number("seed", self.seed, least=0)
+        seed = self._seed
         search = GreedyArcSearch(training.data, training.targets, SCORES["bdeu"], seed)
         if class_rule:
             _add_arcs_within(search, search.targets, class_rule)

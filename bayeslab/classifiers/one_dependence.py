@@ -186,7 +186,10 @@ def _held_out_fit(
     labelled = np.flatnonzero(data.column(target) != BLANK)
     rows = labelled[:: max(1, len(labelled) // _ROWS_HELD_OUT)]
     is_true_class = data.column(target)[rows, None] == np.arange(data.sizes[target])
-    row_itself = is_true_class.astype(int)  # what each row adds to the counts of each class
+    weights = data.weights[rows]
+    row_itself = (
+        is_true_class * weights.clip(max=1)[:, None]
+    )  # what one case adds to its class's counts
     alpha = max(alpha, 1e-9)
 
     def log_likelihoods(family: Sequence[str]) -> Floats:
@@ -204,4 +207,4 @@ def _held_out_fit(
     log_prior = np.log(data.counts([target]) - row_itself + alpha)
     log_joint = log_prior + log_likelihoods([parent])
     log_joint += sum(log_likelihoods([parent, name]) for name in features if name != parent)
-    return float(log_joint[is_true_class].sum() - logsumexp(log_joint, axis=1).sum())
+    return round(float(weights @ (log_joint[is_true_class] - logsumexp(log_joint, axis=1))), 6)

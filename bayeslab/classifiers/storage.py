@@ -86,6 +86,9 @@ def as_classifier(network: Network) -> Classifier:
 
 def to_json(model: Classifier, reading: ReadOptions | None = None) -> str:
     kind = _kind_of(model)
+    options = model.get_params()
+    if isinstance(options.get("random_state"), np.random.RandomState):
+        options["random_state"] = None  # a generator is no data
     committees = [_committee_document(committee) for committee in model._fitted()]
     classes = [{"type": labels.dtype.str, "labels": _plain(labels)} for labels in model._classes]
     return documents.dumps(
@@ -93,7 +96,7 @@ def to_json(model: Classifier, reading: ReadOptions | None = None) -> str:
             "format": FORMAT,
             "version": VERSION,
             "kind": kind,
-            "options": _plain(model.get_params()),
+            "options": _plain(options),
             "columns": model._columns,
             "has_names": hasattr(model, "feature_names_in_"),
             "is_flat": model._is_flat,
@@ -147,8 +150,8 @@ def _from_document(document: Any) -> Classifier:
 
 
 def _label_type(name: str) -> np.dtype[Any]:
-    """Truth values, numbers and dates keep their type. A name is such as "<i8": its kind is second."""
-    return np.dtype(name if name[1] in "biufM" else object)
+    """Only text loses its type. A name is such as "<i8", with the kind second."""
+    return np.dtype(name if name[1] in "biufMm" else object)
 
 
 def _checked(committees: list[Committee], classes: list[np.ndarray]) -> list[Committee]:
@@ -182,6 +185,8 @@ def _plain(value: Any) -> Any:
         return {str(key): _plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple | set | np.ndarray):
         return [_plain(item) for item in value]
+    if isinstance(value, np.timedelta64):
+        return int(value.astype(np.int64))
     if isinstance(value, np.number | np.bool_):
         return value.item()
     return value if isinstance(value, str | int | float | None) else str(value)

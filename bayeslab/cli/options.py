@@ -3,6 +3,7 @@
 import csv
 import functools
 import inspect
+import io
 import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -19,7 +20,9 @@ if TYPE_CHECKING:
     from bayeslab.data.binning import Bins
 
 Names = list[str] | None
-Table = Annotated[Path, Argument(metavar="TABLE", help="CSV, TSV, Excel or Parquet.")]
+Table = Annotated[
+    Path, Argument(metavar="TABLE", help="Text, Excel, Parquet, SPSS, Stata, SAS or ARFF.")
+]
 Model = Annotated[Path, Argument(metavar="MODEL", help="A network, in any format that is read.")]
 Targets = Annotated[
     Names, Option("--target", metavar="COL", help="A column to predict. Repeatable.")
@@ -42,6 +45,8 @@ Required = Annotated[
 Forbidden = Annotated[Names, Option(metavar="FROM,TO", help="An arc that must not. Repeatable.")]
 Alpha = Annotated[float, Option(help="An edge goes when a p-value is above this.")]
 Missing = Annotated[options.Missing, Option(help="How blank cells are treated.")]
+Weights = Annotated[str | None, Option(metavar="COL", help="The column that weighs each row.")]
+WeightKind = Annotated[options.WeightKind, Option(help="Counts of cases, or a survey's weights.")]
 Jobs = Annotated[int | None, Option(min=-1, help="Processes on this machine; -1 for all cores.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
 BinRules = Annotated[
@@ -65,11 +70,15 @@ class Reading:
     delimiter: Annotated[str | None, Option(help="One character, or 'tab'.")] = None
     decimal: Annotated[str | None, Option(help="'.' or ','.")] = None
     header: Annotated[bool | None, Option("--header/--no-header", help="Are there names?")] = None
+    header_rows: Annotated[int | None, Option(help="How many rows the header has.")] = None
     first_line: Annotated[int | None, Option(help="The line on which the table starts.")] = None
     last_line: Annotated[int | None, Option(help="The line on which it ends.")] = None
     day_first: Annotated[bool | None, Option("--day-first/--month-first", help="In dates.")] = None
     na_values: Annotated[
         Names, Option("--na-value", metavar="TEXT", help="Means missing. Repeatable.")
+    ] = None
+    missing_in: Annotated[
+        Names, Option(metavar="COL=TEXT", help="Means missing in one column. Repeatable.")
     ] = None
     keep_values: Annotated[
         Names, Option("--keep-value", metavar="TEXT", help="Does not mean missing. Repeatable.")
@@ -83,7 +92,11 @@ class Reading:
     )
     types: Annotated[
         Names,
-        Option("--type", metavar="COL=TYPE", help="number, category, date or ignore. Repeatable."),
+        Option(
+            "--type",
+            metavar="COL=TYPE",
+            help="number, category, date, ticks, choices or ignore. Repeatable.",
+        ),
     ] = None
 
     def options(self) -> dict[str, Any]:
@@ -91,11 +104,16 @@ class Reading:
         for text in self.merge or ():
             column, rest = split("--merge", text)
             merge.setdefault(column, {}).update([split("--merge", rest)])
+        missing_in: dict[str, list[str]] = {}
+        for text in self.missing_in or ():
+            column, mark = split("--missing-in", text)
+            missing_in.setdefault(column, []).append(mark)
         orders = (split("--order", text) for text in self.order or ())
         return vars(self) | {
             "delimiter": "\t" if self.delimiter in ("tab", "\\t") else self.delimiter,
             "na_values": self.na_values or (),
             "keep_values": self.keep_values or (),
+            "missing_in": missing_in,
             "merge": merge,
             "order": {column: states.split(",") for column, states in orders},
             "types": dict(split("--type", text) for text in self.types or ()),
@@ -191,4 +209,6 @@ def write_or_print(text: str, output: Path | None) -> None:
     if output:
         write_file(output, text)
     else:
+        if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+            sys.stdout.reconfigure(encoding="utf-8")  # a file, whatever the system's own encoding
         print(text, end="")

@@ -25,6 +25,8 @@ from bayeslab.cli.options import (
     Table,
     Targets,
     Tiers,
+    WeightKind,
+    Weights,
     bins_from,
     check_output,
     knowledge_from,
@@ -41,6 +43,7 @@ from bayeslab.options import (
     DEFAULT_MISSING,
     DEFAULT_RESAMPLES,
     DEFAULT_SEED,
+    DEFAULT_WEIGHT_KIND,
 )
 
 _CLASSIFIERS = "naive_bayes, spode, aode, tan, mbc, gmbnc or averaged"
@@ -65,6 +68,8 @@ def learn(
     alpha: Alpha = DEFAULT_ALPHA,
     bins: BinRules = None,
     missing: Missing = DEFAULT_MISSING,
+    weights: Weights = None,
+    weight_kind: WeightKind = DEFAULT_WEIGHT_KIND,
     em: Annotated[
         bool, Option("--em", help="Fit the tables by EM, which uses every cell.")
     ] = False,
@@ -84,6 +89,7 @@ def learn(
 ) -> None:
     """Learn a network: around the targets, or over every column if there are none."""
     from bayeslab.data.encoding import prepare
+    from bayeslab.data.weights import Weighting
     from bayeslab.formats.networks import format_for
     from bayeslab.tables.files import check_writable
 
@@ -91,7 +97,13 @@ def learn(
         format_for(output)  # a wrong suffix or place is refused before the work
         check_writable(output)
     with telling_of_compiles():
-        data = prepare(bl.read_table(table, **reading), bins_from(bins) or {}, missing, target)
+        data = prepare(
+            bl.read_table(table, **reading),
+            bins_from(bins) or {},
+            missing,
+            target,
+            Weighting(weights, weight_kind),
+        )
         data.require(keep, "column to keep")
         search = bl.learn_structure(
             data,
@@ -145,6 +157,8 @@ def report(
     ] = False,
     bins: BinRules = None,
     missing: Missing = DEFAULT_MISSING,
+    weights: Weights = None,
+    weight_kind: WeightKind = DEFAULT_WEIGHT_KIND,
     seed: Seed = DEFAULT_SEED,
 ) -> None:
     """Write the findings as one page to hand on. TABLE may be saved work, which brings its own choices."""
@@ -164,6 +178,8 @@ def report(
                 outcomes=outcomes,
                 bins=bins_from(bins) or {},
                 missing=missing,
+                weights=weights,
+                weight_kind=weight_kind,
                 seed=seed,
             )
         project.report(output)
@@ -178,6 +194,8 @@ def bootstrap(
     alpha: Alpha = DEFAULT_ALPHA,
     bins: BinRules = None,
     missing: Missing = DEFAULT_MISSING,
+    weights: Weights = None,
+    weight_kind: WeightKind = DEFAULT_WEIGHT_KIND,
     refine: Refine = True,
     detail: Detail = DEFAULT_DETAIL,
     tier: Tiers = None,
@@ -205,6 +223,8 @@ def bootstrap(
             **knowledge_from(tier, required, forbidden),
             bins=bins_from(bins),
             missing=missing,
+            weights=weights,
+            weight_kind=weight_kind,
             n_resamples=n_resamples,
             seed=seed,
             n_jobs=n_jobs,
@@ -232,6 +252,8 @@ def evaluate(
     n_folds: Annotated[int, Option(help="Folds of the cross-validation.")] = DEFAULT_FOLDS,
     bins: BinRules = None,
     missing: Missing = DEFAULT_MISSING,
+    weights: Weights = None,
+    weight_kind: WeightKind = DEFAULT_WEIGHT_KIND,
     seed: Seed = DEFAULT_SEED,
     n_jobs: Jobs = None,
     scheduler: Scheduler = None,
@@ -250,6 +272,8 @@ def evaluate(
             n_folds=n_folds,
             bins=bins_from(bins),
             missing=missing,
+            weights=weights,
+            weight_kind=weight_kind,
             seed=seed,
             n_jobs=n_jobs,
         )
@@ -270,6 +294,8 @@ def fit(
     model: Annotated[str, Option(metavar="NAME", help=f"{_CLASSIFIERS}.")] = "averaged",
     bins: BinRules = None,
     missing: Missing = DEFAULT_MISSING,
+    weights: Weights = None,
+    weight_kind: WeightKind = DEFAULT_WEIGHT_KIND,
     n_jobs: Jobs = None,
     scheduler: Scheduler = None,
 ) -> None:
@@ -281,7 +307,13 @@ def fit(
     check_output(output, ".json")
     with telling_of_compiles(), parallel_config(n_jobs=n_jobs or None), bl.cluster(scheduler):
         fitted = fit_named(
-            bl.read_table(table, **reading), target or (), model, bins_from(bins), missing
+            bl.read_table(table, **reading),
+            target or (),
+            model,
+            bins_from(bins),
+            missing,
+            weights,
+            weight_kind,
         )
     bl.save_model(fitted, output, reading=reading)
 

@@ -82,15 +82,18 @@ def binned(name: str, cuts: Sequence[float]) -> Variable:
     return Variable(name, (f"<{texts[0]}", *inner, f"≥{texts[-1]}"), points)
 
 
-def with_amounts(variable: Variable, values: Floats) -> Variable:
+def with_amounts(variable: Variable, values: Floats, weights: Floats | None) -> Variable:
     """With the mean and the spread of each bin's values. An empty bin stands for its nearest cut."""
-    values = values[np.abs(values) < _LARGEST_AMOUNT]
+    is_amount = np.abs(values) < _LARGEST_AMOUNT
+    values = values[is_amount]
+    weights = np.ones(len(values)) if weights is None else weights[is_amount]
     n_bins = len(variable.cuts) + 1
     bins = np.searchsorted(variable.cuts, values, side="right")
-    counts = np.bincount(bins, minlength=n_bins)
-    means = np.bincount(bins, values, n_bins) / counts.clip(1)
-    means = np.where(counts > 0, means, [variable.cuts[0], *variable.cuts])
-    sds = np.sqrt(np.bincount(bins, (values - means[bins]) ** 2, n_bins) / counts.clip(1))
+    totals = np.bincount(bins, weights, n_bins).astype(float)
+    shares = weights / totals.clip(1e-300)[bins]
+    nearest_cuts = [variable.cuts[0], *variable.cuts]
+    means = np.where(totals > 0, np.bincount(bins, shares * values, n_bins), nearest_cuts)
+    sds = np.sqrt(np.bincount(bins, shares * (values - means[bins]) ** 2, n_bins))
     # Rounded, so that the order of the rows cannot show in the last digits.
     return replace(variable, means=_rounded(means), sds=_rounded(sds))
 

@@ -7,15 +7,27 @@ import numpy as np
 import pandas as pd
 
 from bayeslab.data.dataset import Dataset
+from bayeslab.data.encoding import Profiled, as_plain_rows, dataset_of
 from bayeslab.data.repeats import repeats
 from bayeslab.data.values import BLANK, holds_numbers
 from bayeslab.errors import listing
 from bayeslab.model.factor import Integers
+from bayeslab.options import DEFAULT_MISSING
 
 _RARE = 5  # rows
 _ENOUGH_ROWS = 20
 _LOOK_AT_ROWS = 20_000
 _MOST_COLUMNS_TO_PAIR = 200
+
+
+def check_profiled(
+    table: pd.DataFrame, profiled: Profiled, targets: Sequence[str] | None
+) -> list[str]:
+    data = as_plain_rows(profiled)
+    targets = data.require(targets, "target")
+    if profiled.cases and profiled.cases.kind == "counts":  # its rows repeat by design
+        return list(_rare_states(dataset_of(profiled._replace(missing=DEFAULT_MISSING))))
+    return check_table(profiled.weighting.apply(table)[0], data, targets)
 
 
 def check_table(table: pd.DataFrame, data: Dataset, targets: Sequence[str] = ()) -> list[str]:
@@ -28,7 +40,7 @@ def check_table(table: pd.DataFrame, data: Dataset, targets: Sequence[str] = ())
         return []
     rows = np.random.default_rng(0).permutation(len(table))[:_LOOK_AT_ROWS]
     sampled_table = table.iloc[rows].rename(columns=str)
-    sampled_data = data.with_codes(data.codes[:, rows])
+    sampled_data = data.with_rows(rows)
     return [
         *_giveaways(sampled_table, sampled_data, targets),
         *_twins(sampled_table, sampled_data),

@@ -10,14 +10,17 @@ import pandas as pd
 from bayeslab.data.binning import Binning, Bins, binned, with_amounts
 from bayeslab.data.cuts import MAX_STATES
 from bayeslab.data.values import BLANK_STATE, Codes, ColumnValues
+from bayeslab.data.weights import Cases
 from bayeslab.errors import BayesLabError, suggestion
 from bayeslab.model.factor import Integers
 from bayeslab.model.variable import Variable, state_name
+from bayeslab.tables.frames import TYPED, labels_of
 from bayeslab.tables.reading.dates import is_date
 from bayeslab.tables.report import Column, Kind
 from bayeslab.tables.state_order import in_natural_order
 
 _MAX_WHOLE_NUMBER_STATES = 10  # up to this many whole numbers are codes or counts, and stay apart
+_MOST_CASES_FOR_CUTS = 1_000_000
 ID_NAME = re.compile(r"(?i:(^|[\W_])(id|key|index|no|nr))$|[a-z](Id|ID)$")
 
 
@@ -26,6 +29,7 @@ def profile_table(
     bins: Bins,
     labels: pd.DataFrame | None = None,
     blank_is_state: bool = False,
+    cases: Cases | None = None,
 ) -> Iterator[tuple[Column, Codes | None]]:
     """Each column's profile, and its codes unless it is set aside.
 
@@ -37,11 +41,16 @@ def profile_table(
         raise BayesLabError(
             f"bins names the unknown column {unknown[0]!r}. {suggestion(unknown[0], names)}"
         )
-    targets = _target_codes(labels, binning)
+    targets = _target_codes(labels, binning, cases)
+    is_insisted_on = {*binning.columns, *table.attrs.get(TYPED, ())}
+    long_names = labels_of(table)
+    table = table.copy(deep=False)
+    table.attrs = {}  # or pandas would copy them for every column
     for name, (_, series) in zip(names, table.items(), strict=True):
         values = ColumnValues(series)
         classes = [] if name in targets else list(targets.values())
-        column = _profile(name, values, binning, classes)
+        column = _profile(name, values, binning, classes, cases, name in is_insisted_on)
+        column = replace(column, label=long_names.get(name, ""))
         if column.variable and blank_is_state and column.missing_share:
             column = replace(column, variable=with_blank_state(column.variable))
         yield column, values.codes(column.variable) if column.variable else None
@@ -51,33 +60,49 @@ def with_blank_state(variable: Variable) -> Variable:
     return replace(variable, states=tuple(dict.fromkeys([*variable.states, BLANK_STATE])))
 
 
-def _target_codes(labels: pd.DataFrame | None, binning: Binning) -> dict[str, Integers]:
+def _target_codes(
+    labels: pd.DataFrame | None, binning: Binning, cases: Cases | None
+) -> dict[str, Integers]:
     """With -1 for a blank. Nothing, unless some column is cut by the targets."""
     if labels is None or not binning.uses_targets:
         return {}
     targets: dict[str, Integers] = {}
     for name, series in labels.items():
         values = ColumnValues(series)
-        if variable := _profile(str(name), values, binning, []).variable:
+        if variable := _profile(
+            str(name), values, binning, [], cases, is_insisted_on=False
+        ).variable:
             targets[str(name)] = values.codes(variable).view(np.int8)
     return targets
 
 
 def _profile(
-    name: str, values: ColumnValues, binning: Binning, classes: Sequence[Integers]
+    name: str,
+    values: ColumnValues,
+    binning: Binning,
+    classes: Sequence[Integers],
+    cases: Cases | None,
+    is_insisted_on: bool,
 ) -> Column:
-    has_own_bins = name in binning.columns
-    missing_share = 1 - values.n_filled / len(values.series)
-    if set_aside := _why_set_aside(name, values, has_own_bins):
+    """A column ``is_insisted_on`` if the user gave it bins or a type. Then it is never taken for an id."""
+    n_filled = values.n_filled
+    missing_share = 1 - n_filled / len(values.series)
+    if cases and cases.kind == "counts":
+        n_filled = round(cases.per_row[values.is_filled].sum())
+        missing_share = 1 - n_filled / cases.total
+    if set_aside := _why_set_aside(name, values, n_filled, is_insisted_on):
         kind, reason = set_aside
         return Column(name, kind, missing_share, reason=reason)
+    has_own_bins = name in binning.columns
     if has_own_bins and not values.are_numbers:
         raise BayesLabError(f"bins names {name!r}, which does not hold numbers. Leave it out.")
     if has_own_bins or _needs_bins(values, binning):
-        cuts = binning.cuts(name, values.numbers, classes)
-        return Column(
-            name, "number", missing_share, with_amounts(binned(name, cuts or [0.0]), values.numbers)
+        rows = cases.spread_rows(_MOST_CASES_FOR_CUTS) if cases else slice(None)
+        cuts = binning.cuts(name, values.numbers[rows], [codes[rows] for codes in classes])
+        variable = with_amounts(
+            binned(name, cuts or [0.0]), values.numbers, cases.per_row if cases else None
         )
+        return Column(name, "number", missing_share, variable)
     states = tuple(dict.fromkeys(states_in_order(values)))
     return Column(name, "category", missing_share, Variable(name, states))
 
@@ -86,7 +111,11 @@ def states_in_order(values: ColumnValues) -> list[str]:
     if values.are_numbers:
         return [state_name(number) for number in np.sort(values.distinct)]
     if isinstance(values.series.dtype, pd.CategoricalDtype):
-        return values.names
+        # A level that no row has is kept, as new rows may have it.
+        levels = [state_name(level) for level in values.series.cat.categories.astype(object)]
+        return (
+            [name for name in levels if name.strip()] if len(levels) <= MAX_STATES else values.names
+        )
     return in_natural_order(set(values.names))
 
 
@@ -98,23 +127,25 @@ def _needs_bins(values: ColumnValues, binning: Binning) -> bool:
     return not are_whole or len(numbers) > _MAX_WHOLE_NUMBER_STATES
 
 
-def _why_set_aside(name: str, values: ColumnValues, has_own_bins: bool) -> tuple[Kind, str] | None:
+def _why_set_aside(
+    name: str, values: ColumnValues, n_filled: int, is_insisted_on: bool
+) -> tuple[Kind, str] | None:
     n_distinct = len(values.distinct)
     if n_distinct == 0:
         return "empty", "every cell is blank"
     if n_distinct == 1:
         return "constant", f"its only value is {values.names[0]!r}"
     # A few dates, each on several rows, are states.
-    if n_distinct > min(_MAX_WHOLE_NUMBER_STATES, values.n_filled / 2) and _are_dates(values):
+    if n_distinct > min(_MAX_WHOLE_NUMBER_STATES, n_filled / 2) and _are_dates(values):
         return "date", "it holds dates or times"
-    is_nearly_unique = (
-        values.n_filled > _MAX_WHOLE_NUMBER_STATES and n_distinct > 0.9 * values.n_filled
-    )
+    is_nearly_unique = n_filled > _MAX_WHOLE_NUMBER_STATES and n_distinct > 0.9 * n_filled
     if values.are_numbers:
-        if is_nearly_unique and not has_own_bins and _numbers_the_rows(name, values):
+        if is_nearly_unique and not is_insisted_on and _numbers_the_rows(name, values):
             return "id", "it numbers the rows"
         return None
-    if not is_nearly_unique and n_distinct <= min(MAX_STATES, max(20, values.n_filled / 2)):
+    if is_insisted_on and n_distinct <= MAX_STATES:
+        return None
+    if not is_nearly_unique and n_distinct <= min(MAX_STATES, max(20, n_filled / 2)):
         return None
     some = pd.Series(values.distinct[:200], dtype=object)
     if np.mean([len(str(value).split()) for value in some]) > 3:
@@ -122,7 +153,7 @@ def _why_set_aside(name: str, values: ColumnValues, has_own_bins: bool) -> tuple
     has_decimals = pd.to_numeric(some, errors="coerce") % 1 > 0
     if has_decimals.mean() > 0.5:
         return "text", "it holds numbers as text, or mixed with words"
-    if is_nearly_unique:
+    if is_nearly_unique and not is_insisted_on:
         return "id", "nearly every row has its own value"
     return "text", f"its {n_distinct:,} different values are too many to learn from"
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from bayeslab.compiling import kernel, popcount
 from bayeslab.data.values import BLANK, Codes
-from bayeslab.model.factor import Integers
+from bayeslab.model.factor import Floats, Integers
 
 Bits = NDArray[np.uint64]
 
@@ -121,7 +121,38 @@ def _overlap(a: Bits, b: Bits) -> int:
 def _count_rows(
     codes: Codes, layout: Integers, shared: Integers, others: Integers, tables: Integers
 ) -> None:
-    groups = np.zeros(codes.shape[1], np.int32)  # -1 for a row with a blank
+    groups = _groups(codes, layout, shared)
+    for i in range(len(others)):
+        column = codes[others[i]]
+        table = tables[i]
+        for row in range(len(groups)):
+            if groups[row] >= 0 and column[row] != BLANK:
+                table[np.uint32(groups[row]), column[row]] += 1
+
+
+@kernel
+def weighted_crosstabs(
+    codes: Codes, weights: Floats, layout: Integers, variables: Integers, n_given: int
+) -> Floats:
+    """As ``crosstabs``, but each row adds its weight, which no bit set can hold."""
+    shared, others = variables[: n_given + 1], variables[n_given + 1 :]
+    groups = _groups(codes, layout, shared)
+    n_groups = layout[shared, _SIZE].prod()
+    widest = layout[others, _SIZE].max() if len(others) else 1
+    tables = np.zeros((len(others), n_groups, widest))
+    for i in range(len(others)):
+        column = codes[others[i]]
+        for row in range(len(groups)):
+            if groups[row] >= 0 and column[row] != BLANK:
+                tables[i, groups[row], column[row]] += weights[row]
+    size = layout[shared[-1], _SIZE]
+    return tables.reshape((len(others), n_groups // size, size, widest))
+
+
+@kernel
+def _groups(codes: Codes, layout: Integers, shared: Integers) -> Integers:
+    """Each row's joint state of these variables, or -1 if one is blank."""
+    groups = np.zeros(codes.shape[1], np.int32)
     for variable in shared:
         column = codes[variable]
         size = layout[variable, _SIZE]
@@ -129,9 +160,4 @@ def _count_rows(
             # Unlike "and", "&" makes no branch, so the loop can take many rows at once.
             complete = (groups[row] >= 0) & (column[row] != BLANK)
             groups[row] = groups[row] * size + column[row] if complete else -1
-    for i in range(len(others)):
-        column = codes[others[i]]
-        table = tables[i]
-        for row in range(len(groups)):
-            if groups[row] >= 0 and column[row] != BLANK:
-                table[np.uint32(groups[row]), column[row]] += 1
+    return groups

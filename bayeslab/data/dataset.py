@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from bayeslab.data import counting, memo
 from bayeslab.data.binning import Binning
 from bayeslab.data.values import BLANK, Codes
+from bayeslab.data.weights import UNWEIGHTED, Cases, Weighting
 from bayeslab.errors import (
     BayesLabError,
     TooLargeError,
@@ -17,11 +18,12 @@ from bayeslab.errors import (
     listing,
     suggestion,
 )
-from bayeslab.model.factor import Integers
+from bayeslab.model.factor import Floats, Integers
 from bayeslab.model.network import MAX_TABLE_CELLS
 from bayeslab.model.variable import Variable
 from bayeslab.options import DEFAULT_MISSING, Missing
 
+_MOST_CASES_DRAWN = 2_000_000  # one by one
 _ROWS_WORTH_A_MEMO = 20_000
 _MOST_GIVEN_BY_MEMO = 4  # a larger table needs more smaller ones than a search comes back to
 
@@ -34,10 +36,15 @@ class Encoding:
     set_aside: Mapping[str, str]
     binning: Binning
     missing: Missing
+    weighting: Weighting = field(default=UNWEIGHTED, compare=False)
+    labels: Mapping[str, str] = field(default_factory=dict)
 
 
 class Dataset:
-    """``codes`` has a row for each variable. ``set_aside`` gives a reason for each unused column."""
+    """``codes`` has a row for each variable. ``set_aside`` gives a reason for each unused column.
+
+    If its rows are weighted, ``cases`` has their weights, and ``n_rows`` is the number of cases.
+    """
 
     def __init__(
         self,
@@ -46,13 +53,19 @@ class Dataset:
         set_aside: Mapping[str, str] | None = None,
         binning: Binning | None = None,
         missing: Missing = DEFAULT_MISSING,
+        cases: Cases | None = None,
+        weighting: Weighting = UNWEIGHTED,
+        labels: Mapping[str, str] | None = None,
     ) -> None:
         self.variables = {variable.name: variable for variable in variables}
         self.sizes = {name: variable.size for name, variable in self.variables.items()}
         self.codes = np.ascontiguousarray(codes)
-        self.n_rows: int = self.codes.shape[1]
+        self.cases = cases
+        self.n_rows: int = cases.total if cases else self.codes.shape[1]
         self.set_aside = dict(set_aside or {})
-        self.encoding = Encoding(self.variables, self.set_aside, binning or Binning(), missing)
+        self.encoding = Encoding(
+            self.variables, self.set_aside, binning or Binning(), missing, weighting, labels or {}
+        )
         self._positions = {name: i for i, name in enumerate(self.variables)}
 
     def column(self, name: str) -> Codes:
@@ -75,22 +88,49 @@ class Dataset:
 
     def select(self, names: Sequence[str]) -> "Dataset":
         rows = [self._positions[name] for name in names]
-        return Dataset((self.variables[name] for name in names), self.codes[rows])
+        return Dataset((self.variables[name] for name in names), self.codes[rows], cases=self.cases)
 
     def with_codes(self, codes: Codes) -> "Dataset":
-        """The same variables over other rows."""
-        return Dataset(
-            self.variables.values(),
-            codes,
-            self.set_aside,
-            self.encoding.binning,
-            self.encoding.missing,
-        )
+        """The same rows, with other cells."""
+        return self._like_this(codes, self.cases)
 
     def with_rows(self, rows: np.ndarray) -> "Dataset":
-        return self.with_codes(self.codes[:, rows])
+        """Some columns of ``codes``, with their weights."""
+        return self._like_this(self.codes[:, rows], self.cases and self.cases.among(rows))
 
-    def counts(self, names: Sequence[str]) -> Integers:
+    def sample(self, most: int, random: np.random.Generator) -> "Dataset":
+        """So many of its cases, or all, as plain rows of one case each."""
+        chosen = (
+            random.choice(self.n_rows, most, replace=False)
+            if self.n_rows > most
+            else np.arange(self.n_rows)
+        )
+        rows = self.cases.rows_of(chosen) if self.cases else chosen
+        return self._like_this(self.codes[:, rows], None)
+
+    def resampled(self, random: np.random.Generator) -> "Dataset":
+        """The cases that a draw with replacement hits, each once. A survey's cases are its rows."""
+        cases = self.cases
+        n_stored = self.codes.shape[1]
+        if cases is None or cases.kind == "survey":
+            return self.with_rows(np.unique(random.integers(n_stored, size=n_stored)))
+        if self.n_rows > _MOST_CASES_DRAWN:
+            counts = random.binomial(cases.per_row.astype(int), 1 - 1 / math.e)
+        else:
+            hit = np.unique(random.integers(self.n_rows, size=self.n_rows))
+            counts = np.bincount(cases.rows_of(hit), minlength=n_stored)
+        return self._like_this(self.codes, Cases(counts.astype(float), cases.kind))
+
+    @property
+    def weights(self) -> Floats:
+        return self.cases.per_row if self.cases else np.ones(self.n_rows)
+
+    def tally(self, name: str, shares: np.ndarray) -> Floats:
+        """The cases in each state of a variable, with each row counting for a share of its own."""
+        counts = np.bincount(self.column(name), self.weights * shares, minlength=BLANK)
+        return counts[: self.sizes[name]].astype(float)
+
+    def counts(self, names: Sequence[str]) -> np.ndarray:
         """How many rows hold each combination of states, among the rows complete for these names."""
         shape = [self.sizes[name] for name in names]
         if (cells := math.prod(shape)) > MAX_TABLE_CELLS:
@@ -100,17 +140,22 @@ class Dataset:
                 cells,
             )
         if len(names) == 1:
-            return np.bincount(self.column(names[0]), minlength=BLANK)[: shape[0]]
+            weights = self.cases.per_row if self.cases else None
+            return np.bincount(self.column(names[0]), weights, minlength=BLANK)[: shape[0]]
+        if self.cases:
+            return self._weighted(self._numbers(*names), len(names) - 2).reshape(shape)
         return self.crosstabs(names[-2], names[-1:], names[:-2]).reshape(shape)
 
     def crosstabs(self, name: str, others: Sequence[str], given: Sequence[str]) -> Integers:
         """Counts with the axes (other, stratum of ``given``, state of ``name``, state of other)."""
         variables = self._numbers(*given, name, *others)
+        if self.cases:  # tests and scores take whole cases
+            return np.rint(self._weighted(variables, len(given))).astype(np.int32)
         return counting.crosstabs(self.codes, self.bits, self.layout, variables, len(given))
 
     def counter(self) -> Callable[[str, Sequence[str], Sequence[str]], Integers]:
         """``crosstabs`` for one search on one thread. On a long table, it remembers what it counted."""
-        if self.n_rows < _ROWS_WORTH_A_MEMO:
+        if self.cases or self.n_rows < _ROWS_WORTH_A_MEMO:
             return self.crosstabs
         known = memo.empty_memo(self.codes, self.bits, self.layout)
 
@@ -120,6 +165,24 @@ class Dataset:
             return memo.crosstabs(known, self._numbers(*given, name, *others), len(given))
 
         return crosstabs
+
+    def _weighted(self, variables: Integers, n_given: int) -> Floats:
+        return counting.weighted_crosstabs(
+            self.codes, self.weights, self.layout, variables, n_given
+        )
+
+    def _like_this(self, codes: Codes, cases: Cases | None) -> "Dataset":
+        made = self.encoding
+        return Dataset(
+            self.variables.values(),
+            codes,
+            self.set_aside,
+            made.binning,
+            made.missing,
+            cases,
+            made.weighting,
+            made.labels,
+        )
 
     def _numbers(self, *names: str) -> Integers:
         return np.array([self._positions[name] for name in names], np.int64)

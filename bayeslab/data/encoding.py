@@ -1,8 +1,7 @@
 """From a DataFrame to a ``Dataset``: with states and bins found afresh, or with given ones."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import get_args
+from typing import NamedTuple, get_args
 
 import numpy as np
 import pandas as pd
@@ -11,17 +10,33 @@ from bayeslab.data.binning import Binning, Bins
 from bayeslab.data.columns import profile_table
 from bayeslab.data.dataset import Dataset, Encoding
 from bayeslab.data.values import BLANK, Codes, encode
+from bayeslab.data.weights import UNWEIGHTED, Cases, Weighting, Weights
 from bayeslab.errors import BayesLabError, choose, distinct_names, listing, suggestion, warn
+from bayeslab.model.network import Network
 from bayeslab.model.variable import Variable
 from bayeslab.options import (
     DEFAULT_BINS,
     DEFAULT_MISSING,
     DEFAULT_PROJECT_BINS,
+    DEFAULT_WEIGHT_KIND,
     Missing,
+    WeightKind,
 )
+from bayeslab.tables.counted import columns_that_may_be_weights
+from bayeslab.tables.frames import plain_frame
 from bayeslab.tables.report import Column
 
 Profile = tuple[Column, Codes | None]
+
+
+class Profiled(NamedTuple):
+    """A table's columns with their codes, and how they were made."""
+
+    profiles: list[Profile]
+    binning: Binning
+    missing: Missing
+    weighting: Weighting = UNWEIGHTED
+    cases: Cases | None = None
 
 
 def encode_table(
@@ -30,6 +45,8 @@ def encode_table(
     *,
     bins: Bins = DEFAULT_BINS,
     missing: Missing = DEFAULT_MISSING,
+    weights: Weights = None,
+    weight_kind: WeightKind = DEFAULT_WEIGHT_KIND,
 ) -> Dataset:
     """Bin and encode a table once, for many searches.
 
@@ -45,6 +62,9 @@ def encode_table(
     missing
         ``"available"``: each count uses the rows that are complete for it. ``"state"``: blank is a
         state of its own. ``"drop"``: rows with a blank are left out.
+    weights, weight_kind
+        A column, or a number for each row. ``"counts"``: each row stands for so many cases.
+        ``"survey"``: the rows count in proportion, and in all for their effective sample size.
 
     Returns
     -------
@@ -63,59 +83,94 @@ def encode_table(
     >>> data.variables["body_mass_g"].states
     ('<4000', '≥4000')
     """
-    return dataset_of(profile_columns(table, targets, bins, missing), bins, missing)
+    return dataset_of(
+        profile_columns(table, targets, bins, missing, Weighting(weights, weight_kind))
+    )
 
 
 def profile_columns(
-    table: pd.DataFrame, targets: Sequence[str] | None, bins: Bins, missing: Missing
-) -> list[Profile]:
+    table: pd.DataFrame,
+    targets: Sequence[str] | None,
+    bins: Bins,
+    missing: Missing,
+    weighting: Weighting,
+) -> Profiled:
     check_missing(missing)
-    check_shape(table)
+    table, cases = weighting.apply(table)
     labels = named_columns(table, targets) if targets else None
-    return list(profile_table(table, bins, labels, blank_is_state=missing == "state"))
+    profiles = list(profile_table(table, bins, labels, missing == "state", cases))
+    return Profiled(profiles, Binning.of(bins), missing, weighting, cases)
 
 
-def dataset_of(
-    profiles: Sequence[Profile], bins: Bins = DEFAULT_BINS, missing: Missing = DEFAULT_MISSING
-) -> Dataset:
+def dataset_of(profiled: Profiled) -> Dataset:
+    profiles, binning, missing, weighting, cases = profiled
     variables = [column.variable for column, _ in profiles if column.variable]
     set_aside = {column.name: column.reason for column, _ in profiles if not column.variable}
     if not variables:
         raise BayesLabError(f"No column can be learned from. {_in_words(set_aside)} Add others.")
     codes = np.array([codes for _, codes in profiles if codes is not None])
+    rows, cases = rows_to_learn_from(codes, missing, cases)
+    labels = {column.name: column.label for column, _ in profiles if column.label}
+    return Dataset(variables, codes[:, rows], set_aside, binning, missing, cases, weighting, labels)
+
+
+def rows_to_learn_from(
+    codes: Codes, missing: Missing, cases: Cases | None
+) -> tuple[np.ndarray | slice, Cases | None]:
+    """With their weights. A weighted row that has a blank comes once for each of its cases."""
     if missing == "drop":
-        codes = codes[:, complete_rows(codes)]
-    return Dataset(variables, codes, set_aside, Binning.of(bins), missing)
+        is_complete = complete_rows(codes)
+        return is_complete, cases and cases.among(is_complete)
+    if cases:
+        return cases.split((codes == BLANK).any(axis=0))
+    return slice(None), None
+
+
+def as_plain_rows(profiled: Profiled) -> Dataset:
+    """One row for each of the table's, whatever it weighs or lacks."""
+    return dataset_of(profiled._replace(missing=DEFAULT_MISSING, cases=None))
 
 
 def encode_like(table: pd.DataFrame | Dataset, encoding: Encoding | None) -> Dataset:
     """A table in the states and bins of an earlier encoding. Any other column is profiled afresh."""
     if isinstance(table, Dataset) or encoding is None:
         return as_dataset(table)
-    check_shape(table)
-    table = table.rename(columns=str)
+    table, cases = encoding.weighting.apply(table)
     new = [
         name for name in table if name not in encoding.variables and name not in encoding.set_aside
     ]
     binning = Binning(encoding.binning.method, encoding.binning.count)
-    profiles = list(profile_table(table[new], binning, None, encoding.missing == "state"))
+    profiles = list(profile_table(table[new], binning, None, encoding.missing == "state", cases))
     for name in table.columns.difference(new, sort=False):
         if variable := encoding.variables.get(name):
             profiles.append(
-                (Column(name, "category", 0, variable), _encode_telling(variable, table))
+                (
+                    Column(name, "category", 0, variable, label=encoding.labels.get(name, "")),
+                    _encode_telling(variable, table),
+                )
             )
         else:
             profiles.append((Column(name, "text", 0, reason=encoding.set_aside[name]), None))
-    return dataset_of(profiles, encoding.binning, encoding.missing)
-
-
-def encode_as(table: pd.DataFrame, variables: Sequence[Variable]) -> Dataset:
-    """The columns of these variables' names, in their states. Another value counts as blank."""
-    check_shape(table)
-    table = table.rename(columns=str)
-    return Dataset(
-        variables, np.array([_encode_telling(variable, table) for variable in variables])
+    return dataset_of(
+        Profiled(profiles, encoding.binning, encoding.missing, encoding.weighting, cases)
     )
+
+
+def encode_as(
+    table: pd.DataFrame, variables: Sequence[Variable], weighting: Weighting = UNWEIGHTED
+) -> Dataset:
+    """The columns of these variables' names, in their states. Another value counts as blank."""
+    table, cases = weighting.apply(table)
+    codes = np.array([_encode_telling(variable, table) for variable in variables])
+    return Dataset(variables, codes, cases=cases)
+
+
+def in_states_of(
+    network: Network, table: pd.DataFrame | Dataset | None, names: Sequence[str]
+) -> Dataset | None:
+    if table is None or isinstance(table, Dataset):
+        return table
+    return encode_as(table, [network.node(name).variable for name in dict.fromkeys(names)])
 
 
 def as_dataset(
@@ -123,16 +178,22 @@ def as_dataset(
     bins: Bins = DEFAULT_BINS,
     missing: Missing = DEFAULT_MISSING,
     targets: Sequence[str] | None = None,
+    weighting: Weighting = UNWEIGHTED,
 ) -> Dataset:
     """A table encoded, with a warning of what is set aside. A dataset is already, and stays as it is."""
     if not isinstance(table, Dataset):
-        data = encode_table(table, targets, bins=bins, missing=missing)
+        data = dataset_of(profile_columns(table, targets, bins, missing, weighting))
         tell_set_aside(data.set_aside)
+        if not data.cases:
+            for offer in columns_that_may_be_weights(plain_frame(table)):
+                warn(str(offer))
         return data
     if Binning.of(bins) not in (Binning(), table.encoding.binning):
         raise _too_late("bins", bins)
     if missing not in (DEFAULT_MISSING, table.encoding.missing):
         raise _too_late("missing", missing)
+    if weighting.weights is not None and not table.cases:
+        raise _too_late("weights", weighting.weights)
     return table
 
 
@@ -141,12 +202,13 @@ def as_in_a_project(
     targets: Sequence[str] | None,
     bins: Bins | None,
     missing: Missing = DEFAULT_MISSING,
+    weighting: Weighting = UNWEIGHTED,
 ) -> Dataset:
     """As ``as_dataset``, but numbers that are given no rule are cut by "auto"."""
     if bins is None and isinstance(table, Dataset):
-        return table
+        bins = table.encoding.binning
     binning = Binning.of({} if bins is None else bins, otherwise=DEFAULT_PROJECT_BINS)
-    return as_dataset(table, binning, missing, targets)
+    return as_dataset(table, binning, missing, targets, weighting)
 
 
 def prepare(
@@ -154,9 +216,10 @@ def prepare(
     bins: Bins,
     missing: Missing,
     targets: Sequence[str] | None = None,
+    weighting: Weighting = UNWEIGHTED,
 ) -> Dataset:
     """The dataset for a search, which needs two variables."""
-    return searchable(as_dataset(table, bins, missing, targets))
+    return searchable(as_dataset(table, bins, missing, targets, weighting))
 
 
 def searchable(data: Dataset) -> Dataset:
@@ -191,21 +254,6 @@ def named_columns(table: pd.DataFrame, names: Sequence[str] | None) -> pd.DataFr
 
 def check_missing(missing: Missing) -> None:
     choose("way to treat missing cells called", missing, dict.fromkeys(get_args(Missing)))
-
-
-def check_shape(table: pd.DataFrame) -> None:
-    if not isinstance(table, pd.DataFrame):
-        raise BayesLabError(
-            f"The table is a {type(table).__name__}. Give a DataFrame; read_table reads one from a "
-            "file."
-        )
-    if table.empty:
-        raise BayesLabError(
-            f"The table has {len(table)} rows and {len(table.columns)} columns. Give one with data."
-        )
-    names = Counter(map(str, table.columns.tolist()))
-    if repeated := listing(name for name, times in names.items() if times > 1):
-        raise BayesLabError(f"The table has more than one column called {repeated}. Rename them.")
 
 
 def _encode_telling(variable: Variable, table: pd.DataFrame) -> Codes:

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from bayeslab.data.binning import Bins
-from bayeslab.data.checks import check_table
-from bayeslab.data.columns import profile_table
-from bayeslab.data.encoding import dataset_of, named_columns
-from bayeslab.options import DEFAULT_BINS
+from bayeslab.data.checks import check_profiled
+from bayeslab.data.encoding import profile_columns
+from bayeslab.data.weights import UNWEIGHTED
+from bayeslab.options import DEFAULT_BINS, DEFAULT_MISSING
 from bayeslab.tables.files import File, Source
-from bayeslab.tables.options import DEFAULT_MERGE_CASE, ColumnType, DecimalMark, ReadOptions
+from bayeslab.tables.options import DEFAULT_MERGE_CASE, ColumnType, DecimalMark, Marks, ReadOptions
 from bayeslab.tables.read import read_report, with_offers
 from bayeslab.tables.report import TableReport
 
@@ -24,10 +24,12 @@ def inspect_table(
     delimiter: str | None = None,
     decimal: DecimalMark | None = None,
     header: bool | None = None,
+    header_rows: int | None = None,
     first_line: int | None = None,
     last_line: int | None = None,
     day_first: bool | None = None,
-    na_values: Sequence[str] = (),
+    na_values: Marks = (),
+    missing_in: Mapping[str, Sequence[str]] | None = None,
     keep_values: Sequence[str] = (),
     merge_case: bool = DEFAULT_MERGE_CASE,
     merge: Mapping[str, Mapping[str, str]] | None = None,
@@ -39,14 +41,15 @@ def inspect_table(
     Parameters
     ----------
     source : path or open file
-        Delimited text, a workbook or Parquet, gzipped or not.
+        Delimited or aligned text, a workbook, Parquet, ARFF, Netica cases, or a file of SPSS, Stata
+        or SAS; plain, gzipped or zipped.
     targets : sequence of str, optional
         The columns to be predicted. A feature that gives one away is warned of.
     bins : int, str, dict or Binning
         How numbers are cut into states, as in ``learn_network``.
-    sheet, encoding, delimiter, header, first_line, last_line
+    sheet, encoding, delimiter, header, header_rows, first_line, last_line
         Where the table is in the file and how it is split, as in ``read_table``.
-    decimal, day_first, na_values, keep_values, merge_case
+    decimal, day_first, na_values, missing_in, keep_values, merge_case
         What the cells mean, as in ``read_table``.
     merge, order, types
         Choices for single columns, as in ``read_table``.
@@ -81,10 +84,12 @@ def inspect_table(
         delimiter=delimiter,
         decimal=decimal,
         header=header,
+        header_rows=header_rows,
         first_line=first_line,
         last_line=last_line,
         day_first=day_first,
         na_values=na_values,
+        missing_in={} if missing_in is None else missing_in,
         keep_values=keep_values,
         merge_case=merge_case,
         merge={} if merge is None else merge,
@@ -92,11 +97,9 @@ def inspect_table(
         types={} if types is None else types,
     )
     report = with_offers(read_report(file, options))
-    table = report.table
-    profiles = list(profile_table(table, bins, named_columns(table, targets)))
-    columns = {column.name: column for column, _ in profiles}
+    profiled = profile_columns(report.table, targets, bins, DEFAULT_MISSING, UNWEIGHTED)
+    columns = {column.name: column for column, _ in profiled.profiles}
     if not any(column.variable for column in columns.values()):
         return replace(report, columns=columns)
-    data = dataset_of(profiles)
-    warnings = check_table(table, data, data.require(targets, "target"))
+    warnings = check_profiled(report.table, profiled, targets)
     return replace(report, columns=columns, warnings=tuple(warnings))

@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from bayeslab.errors import BayesLabError
 from bayeslab.model.factor import Floats, Integers
 from bayeslab.model.variable import Variable, state_name
+from bayeslab.tables.frames import plain_column
 
 Codes = NDArray[np.uint8]
 
@@ -36,10 +38,15 @@ class ColumnValues:
     """A column, with the values that occur in it found once."""
 
     def __init__(self, series: pd.Series) -> None:
-        self.series = series
-        self.are_numbers = holds_numbers(series)
+        self.series = plain_column(series)
+        self.are_numbers = holds_numbers(self.series)
 
     def codes(self, variable: Variable) -> Codes:
+        if variable.size >= BLANK:
+            raise BayesLabError(
+                f"{variable.name!r} has {variable.size:,} states, and a column can have {BLANK - 1}. "
+                "Merge some of them."
+            )
         blank = variable.states.index(BLANK_STATE) if BLANK_STATE in variable.states else BLANK
         if variable.cuts and self.are_numbers:
             bins = np.searchsorted(variable.cuts, self.numbers, side="right")
@@ -64,9 +71,13 @@ class ColumnValues:
     def numbers(self) -> Floats:
         return self.series.to_numpy(float, na_value=np.nan)
 
+    @property
+    def is_filled(self) -> NDArray[np.bool_]:
+        return self._factorised[0] >= 0
+
     @cached_property
     def n_filled(self) -> int:
-        return int(np.count_nonzero(self._factorised[0] >= 0))
+        return int(np.count_nonzero(self.is_filled))
 
     @cached_property
     def _factorised(self) -> tuple[Integers, np.ndarray]:

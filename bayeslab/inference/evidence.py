@@ -100,7 +100,7 @@ def _entries(argument: str, mapping: Given) -> list[tuple[str, Any]]:
         return []
     if not isinstance(mapping, Mapping | pd.Series):
         raise BayesLabError(f"{argument} is {mapping!r}. Give a dict with variables as its keys.")
-    return [(name, value) for name, value in mapping.items() if not is_unobserved(value)]
+    return [(str(name), value) for name, value in mapping.items() if not is_unobserved(value)]
 
 
 def _states(network: Network, argument: str, mapping: Given) -> dict[str, int]:

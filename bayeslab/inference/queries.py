@@ -218,7 +218,7 @@ def estimate(
         n_samples=n_samples,
         seed=seed,
     )
-    return answers[variable]
+    return answers[str(variable)]
 
 
 def estimates(

@@ -151,7 +151,8 @@ class Network(ShowsItself):
 
     def node(self, name: str, role: str = "variable") -> Node:
         """The node of this name. If there is none, the error calls it by its ``role``."""
-        if isinstance(name, str) and name in self._nodes:
+        name = str(name)  # a table's columns may be called 0, 1, 2
+        if name in self._nodes:
             return self._nodes[name]
         if name in self._left_out:
             raise BayesLabError(

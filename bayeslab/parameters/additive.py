@@ -55,8 +55,8 @@ class AdditiveTable:
         counts = self.counts.reshape(-1, self.family[-1].size)
         weights = counts + self.prior_rows * self.belief().reshape(counts.shape)
         chances = weights[cells]
-        chances[np.arange(len(cells)), states] -= 1
-        return chances / (counts.sum(axis=1)[cells, None] - 1 + self.prior_rows)
+        chances[np.arange(len(cells)), states] -= np.minimum(1, counts[cells, states])
+        return chances / chances.sum(axis=1, keepdims=True)
 
 
 def fit_additive(

@@ -76,5 +76,6 @@ def _family_counts(data: Dataset, filled: Dataset, family: Sequence[str]) -> Flo
         return filled.counts(family).astype(float)
     codes = np.array([*map(filled.column, parents), data.column(child)])
     shape = [data.sizes[name] for name in family]
-    cells = np.ravel_multi_index(tuple(codes[:, codes[-1] != BLANK]), shape)
-    return np.bincount(cells, minlength=math.prod(shape)).reshape(shape).astype(float)
+    is_known = codes[-1] != BLANK
+    cells = np.ravel_multi_index(tuple(codes[:, is_known]), shape)
+    return np.bincount(cells, data.weights[is_known], math.prod(shape)).reshape(shape).astype(float)

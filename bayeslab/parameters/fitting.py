@@ -9,6 +9,7 @@ import pandas as pd
 from bayeslab.data.binning import Bins
 from bayeslab.data.dataset import Dataset
 from bayeslab.data.encoding import as_dataset, encode_as
+from bayeslab.data.weights import Weighting, Weights
 from bayeslab.errors import BayesLabError, choose, warn
 from bayeslab.inference.exact.rows import RowSolver
 from bayeslab.model.factor import Floats
@@ -20,8 +21,10 @@ from bayeslab.options import (
     DEFAULT_ESTIMATOR,
     DEFAULT_MISSING,
     DEFAULT_STRENGTH,
+    DEFAULT_WEIGHT_KIND,
     Estimator,
     Missing,
+    WeightKind,
 )
 from bayeslab.parameters.estimators import ESTIMATORS, blend
 from bayeslab.progress import Progress, report
@@ -38,6 +41,8 @@ def fit_network(
     em: bool = False,
     bins: Bins = DEFAULT_BINS,
     missing: Missing = DEFAULT_MISSING,
+    weights: Weights = None,
+    weight_kind: WeightKind = DEFAULT_WEIGHT_KIND,
 ) -> Network:
     """A network with these arcs over the table's usable columns.
 
@@ -57,6 +62,8 @@ def fit_network(
         Fit by expectation-maximisation, so that rows with blanks count too.
     bins, missing
         How numbers are cut and blanks are treated, as in ``encode_table``.
+    weights, weight_kind
+        As in ``encode_table``.
 
     Returns
     -------
@@ -76,12 +83,13 @@ def fit_network(
     >>> net.cpt("island").loc["Gentoo"].idxmax()
     'Biscoe'
     """
-    data = as_dataset(table, bins, missing)
+    data = as_dataset(table, bins, missing, weighting=Weighting(weights, weight_kind))
     parents: dict[str, list[str]] = {name: [] for name in data.variables}
     for parent, child in sorted(as_arcs("arcs", arcs)):
         data.require((parent, child), "node")
         parents[child].append(parent)
-    return Network(fit_nodes(data, parents, estimator, strength, em), left_out=data.set_aside)
+    nodes = labelled(fit_nodes(data, parents, estimator, strength, em), data)
+    return Network(nodes, left_out=data.set_aside)
 
 
 def fit_tables(
@@ -91,9 +99,13 @@ def fit_tables(
     estimator: Estimator = DEFAULT_ESTIMATOR,
     strength: float = DEFAULT_STRENGTH,
     em: bool = False,
+    weights: Weights = None,
+    weight_kind: WeightKind = DEFAULT_WEIGHT_KIND,
 ) -> Network:
     """The same network, with its own states and bins, and tables fitted to the columns of its names."""
-    data = encode_as(table, [node.variable for node in network.nodes.values()])
+    data = encode_as(
+        table, [node.variable for node in network.nodes.values()], Weighting(weights, weight_kind)
+    )
     parents = {name: node.parents for name, node in network.nodes.items()}
     fitted = fit_nodes(data, parents, estimator, strength, em)
     drawn = [
@@ -127,6 +139,10 @@ def fit_nodes(
     return by_em(data, nodes, fitted) if em and data.has_blanks else nodes
 
 
+def labelled(nodes: Iterable[Node], data: Dataset) -> list[Node]:
+    return [replace(node, label=data.encoding.labels.get(node.name, "")) for node in nodes]
+
+
 def checked_strength(strength: float) -> float:
     if not (isinstance(strength, int | float | np.number) and 0 <= strength < np.inf):
         raise BayesLabError(f"The prior's strength is {strength!r}. Give a number, 0 or more.")
@@ -139,8 +155,8 @@ def by_em(data: Dataset, nodes: list[Node], fitted: Callable[..., Node]) -> list
     nodes = [replace(n, table=0.99 * n.table + 0.01 / n.variable.size) for n in nodes]
     for done in range(_EM_ROUNDS):
         report(Progress("Fitting by EM", done))
-        solver = RowSolver(Network(nodes), (), lambda v: data.column(v.name), data.n_rows)
-        counts, log_evidence = solver.expected_counts()
+        solver = RowSolver(Network(nodes), (), lambda v: data.column(v.name), len(data.weights))
+        counts, log_evidence = solver.expected_counts(data.weights)
         earlier = nodes
         nodes = [fitted(n.variable, n.parents, counts[n.name]) for n in nodes]
         if max(np.abs(a.table - b.table).max() for a, b in zip(earlier, nodes, strict=True)) < 1e-5:

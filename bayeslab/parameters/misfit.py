@@ -28,16 +28,16 @@ def measure_misfit(network: Network, data: Dataset, seed: int) -> float:
         return _UNMEASURED
     random = np.random.default_rng(seed)
     names = sorted(network.nodes)
-    rows = random.choice(data.n_rows, min(data.n_rows, _MOST_ROWS), replace=False)
-    columns = {name: data.column(name)[rows] for name in names}
+    some = data.sample(_MOST_ROWS, random)
+    columns = {name: some.column(name) for name in names}
     targets = random.permutation(sorted(network.targets) or names)[:_MOST_TARGETS].tolist()
 
     excess = exposure = 0.0
     for question in range(_QUESTIONS):
-        row = random.integers(len(rows))
+        row = random.integers(some.n_rows)
         chosen = random.permutation(names)[: 1 + question % _MOST_FINDINGS].tolist()
         findings = {name: int(columns[name][row]) for name in chosen if columns[name][row] != BLANK}
-        is_matching = np.ones(len(rows), bool)
+        is_matching = np.ones(some.n_rows, bool)
         for name, state in findings.items():
             is_matching &= columns[name] == state
         try:

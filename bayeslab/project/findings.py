@@ -48,7 +48,14 @@ def groups_of(project: Project, focus: Focus) -> pd.DataFrame:
 
 def effect_of(project: Project, question: EffectQuestion) -> Effect:
     network = project.network
-    work = partial(effect, project.table, **asdict(question), network=network, seed=project.seed)
+    work = partial(
+        effect,
+        project.table,
+        **asdict(question),
+        network=network,
+        seed=project.seed,
+        **project.weighting,
+    )
     return _run(project, "estimate", (project.learning_inputs(), question), work)
 
 

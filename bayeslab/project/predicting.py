@@ -26,6 +26,7 @@ class Predictions(NamedTuple):
     rows: pd.DataFrame
     table: pd.DataFrame
     notes: list[str]
+    n_written: int  # columns
 
 
 def predictions(project: Project, model: "Classifier", new_rows: Upload | None) -> Predictions:
@@ -45,7 +46,7 @@ def _predict(
             rows, written = read_verbatim(given.file(), model.variables_, cleaning)
         else:
             rows = written = given
-        return Predictions(rows, model.predict_table(rows, beside=written), notes)
+        return Predictions(rows, model.predict_table(rows, beside=written), notes, written.shape[1])
 
 
 def chosen_model(project: Project) -> str:
@@ -78,7 +79,6 @@ def ranked(
         )
     ranking.insert(1, "act", np.where(ranking["probability"] > threshold, "yes", "no"))
     ranking = ranking.rename(columns={"probability": "P({} = {})".format(*focus)})
-    written = predicted.table.iloc[ranking.index, : len(predicted.rows.columns)].set_axis(
-        ranking.index
-    )
-    return ranking.join(written, rsuffix=" (given)")
+    written = predicted.table.iloc[ranking.index, : predicted.n_written].set_axis(ranking.index)
+    clashes = {name: f"{name} (given)" for name in written if name in ranking}
+    return ranking.join(written.rename(columns=clashes))

@@ -12,9 +12,10 @@ import pandas as pd
 
 from bayeslab.classifiers.names import DEFAULT_MODELS
 from bayeslab.data.binning import Binning, Bins
-from bayeslab.data.checks import check_table
+from bayeslab.data.checks import check_profiled
 from bayeslab.data.dataset import Dataset
-from bayeslab.data.encoding import Profile, dataset_of, profile_columns, searchable
+from bayeslab.data.encoding import Profiled, dataset_of, profile_columns, searchable
+from bayeslab.data.weights import Weighting
 from bayeslab.errors import BayesLabError, distinct_names, warn
 from bayeslab.learning import fit_search
 from bayeslab.model.graph import Arc, as_arcs
@@ -29,10 +30,12 @@ from bayeslab.options import (
     DEFAULT_MISSING,
     DEFAULT_PROJECT_BINS,
     DEFAULT_SEED,
+    DEFAULT_WEIGHT_KIND,
     Detail,
     Estimator,
     Method,
     Missing,
+    WeightKind,
 )
 from bayeslab.progress import OnProgress
 from bayeslab.project.pages import Pages
@@ -45,6 +48,7 @@ from bayeslab.structure.diagnostics.race import Race, race
 from bayeslab.structure.result import SearchResult
 from bayeslab.structure.search import learn_structure
 from bayeslab.tables.files import File, Source, check_writable, write_file
+from bayeslab.tables.frames import is_arrow
 from bayeslab.tables.options import ReadOptions
 from bayeslab.tables.report import Column
 
@@ -83,6 +87,8 @@ class Project:
         For a file, the options of ``read_table`` as a dict.
     bins, missing
         As in ``encode_table``, but numbers are cut by ``"auto"`` unless they are given a rule.
+    weights, weight_kind
+        The name of a column of weights, and their kind, as in ``encode_table``.
     method, alpha, refine, detail, confirm, max_order, max_tests, seed, required, forbidden
         As in ``learn_structure``.
     first
@@ -125,6 +131,8 @@ class Project:
     reading: InitVar[Mapping[str, Any] | None] = None
     bins: Bins = DEFAULT_PROJECT_BINS
     missing: Missing = DEFAULT_MISSING
+    weights: str | None = None
+    weight_kind: WeightKind = DEFAULT_WEIGHT_KIND
     method: Method = DEFAULT_METHOD
     alpha: float = DEFAULT_ALPHA
     refine: bool = True
@@ -153,6 +161,8 @@ class Project:
             self.targets = table_or_path.targets
             self.first = self.first or table_or_path.first
             self.outcomes = self.outcomes or table_or_path.outcomes
+        if self.weights is None and self.source.report.counts in self.table:
+            self.weights = self.source.report.counts
         self.targets = list(distinct_names(self.targets))
         searchable(self.data).require(self.targets, "target")
 
@@ -167,21 +177,23 @@ class Project:
         return Binning.of(self.bins, otherwise=DEFAULT_PROJECT_BINS)
 
     @property
+    def weighting(self) -> dict[str, Any]:
+        """As keywords, for a call on the ``table``."""
+        return {"weights": self.weights, "weight_kind": self.weight_kind}
+
+    @property
     def columns(self) -> dict[str, Column]:
-        return {column.name: column for column, _ in self._profiles()}
+        return {column.name: column for column, _ in self._profiled().profiles}
 
     @property
     def data(self) -> Dataset:
-        encode = partial(dataset_of, self._profiles(), self.binning, self.missing)
+        encode = partial(dataset_of, self._profiled())
         return self.results.remember("data", self._encoding_inputs(), encode)
 
     @property
     def warnings(self) -> list[str]:
         targets = distinct_names(self.targets)
-
-        def check() -> list[str]:
-            return check_table(self.table, dataset_of(self._profiles()), targets)
-
+        check = partial(check_profiled, self.table, self._profiled(), targets)
         return self.results.remember("warnings", (self._encoding_inputs(), targets), check)
 
     # What is learned from it
@@ -321,13 +333,20 @@ class Project:
     def __repr__(self) -> str:
         return f"<Project of {self.source.name!r}, {len(self.table):,} rows, for {self.targets}>"
 
-    def _profiles(self) -> list[Profile]:
-        profile = partial(profile_columns, self.table, self.targets, self.binning, self.missing)
+    def _profiled(self) -> Profiled:
+        if not isinstance(self.weights, str | None):
+            raise BayesLabError(
+                "A project's weights are a column. Add them to the table, and name it."
+            )
+        weighting = Weighting(self.weights, self.weight_kind)
+        profile = partial(
+            profile_columns, self.table, self.targets, self.binning, self.missing, weighting
+        )
         return self.results.remember("profiles", self._encoding_inputs(), profile)
 
     def _encoding_inputs(self) -> object:
         targets = distinct_names(self.targets) if self.binning.uses_targets else ()
-        return self.source.fingerprint, self.binning, self.missing, targets
+        return self.source.fingerprint, self.binning, self.missing, targets, self.weighting
 
     def _search_arguments(self) -> dict[str, Any]:
         choices = self.choices
@@ -357,7 +376,7 @@ class Project:
         }
         binning = replace(binning, columns={**cuts_of_targets, **binning.columns})
         bins = dict(binning.columns) if is_default else binning
-        return {"targets": targets, "bins": bins, "missing": self.missing}
+        return {"targets": targets, "bins": bins, "missing": self.missing, **self.weighting}
 
     def _run_on_data(self, name: str, call: Any, arguments: dict[str, Any]) -> Any:
         work = partial(call, self.data, **arguments)
@@ -404,7 +423,7 @@ def _source_of(given: Any, reading: ReadOptions) -> TableSource:
             return TableSource.of_file(source.upload.file(), reading, given.name)
     elif isinstance(given, TableSource):
         source = given
-    elif isinstance(given, pd.DataFrame):
+    elif isinstance(given, pd.DataFrame) or is_arrow(given):
         source = TableSource.of_frame(given)
     else:
         return _read(File.of(given), reading)
@@ -417,8 +436,8 @@ def _read(table_file: File, reading: ReadOptions) -> TableSource:
     if file.looks_like(table_file):
         raise BayesLabError(f"{table_file.name!r} is a saved project. Open it with open_project.")
     source = TableSource.of_file(table_file, reading)
-    if source.report.notes:
-        warn(f"{source.name}: {' '.join(source.report.notes)}")
+    if source.report.surprises:
+        warn(f"{source.name}: {' '.join(source.report.surprises)}")
     return source
 
 

@@ -10,7 +10,6 @@ import pandas as pd
 
 from bayeslab import samples
 from bayeslab.data.columns import states_in_order
-from bayeslab.data.encoding import check_shape
 from bayeslab.data.values import ColumnValues
 from bayeslab.errors import collected_warnings
 from bayeslab.formats import networks
@@ -18,6 +17,7 @@ from bayeslab.inference.queries import sample as draw_rows
 from bayeslab.model.network import Network
 from bayeslab.model.variable import state_name
 from bayeslab.tables.files import File
+from bayeslab.tables.frames import COUNTS, TYPED, labels_of, plain_frame, remember
 from bayeslab.tables.options import ReadOptions
 from bayeslab.tables.read import read_report, with_offers
 from bayeslab.tables.report import TableReport
@@ -57,15 +57,20 @@ class TableSource:
         if networks.looks_like(file):
             return _of_network(file)
         report = with_offers(read_report(file, reading))
+        report.table.attrs.pop(COUNTS, None)  # in a project, the weights are a choice
         return TableSource(
             replace(report, name=sample or report.name), _kept(file), reading, sample
         )
 
     @staticmethod
-    def of_frame(table: pd.DataFrame) -> "TableSource":
-        check_shape(table)
-        columns = {str(name): _storable(values) for name, values in table.items()}
-        return TableSource(TableReport("table", pd.DataFrame(columns)))
+    def of_frame(given: pd.DataFrame) -> "TableSource":
+        given = plain_frame(given)
+        table = pd.DataFrame({name: _storable(values) for name, values in given.items()})
+        labels = dict(labels_of(given))
+        remember(table, labels, given.attrs.get(TYPED, ()), counts=None)
+        return TableSource(
+            TableReport("table", table, labels=labels, counts=given.attrs.get(COUNTS))
+        )
 
     @staticmethod
     @cache  # nothing changes a table, so all projects share one
@@ -123,8 +128,8 @@ def _storable(series: pd.Series) -> pd.Series:
     """A copy as numbers, dates or categories, which come back from a saved file as they were."""
     series = series.reset_index(drop=True).copy()
     values = ColumnValues(series)
-    if isinstance(series.dtype, pd.SparseDtype) or (values.are_numbers and series.dtype == object):
-        return series.astype(float) if values.are_numbers else _storable(series.astype(object))
+    if values.are_numbers and series.dtype == object:
+        return series.astype(float)
     if values.are_numbers or series.dtype.kind in "mM":
         return series
     names = series.map(state_name, na_action="ignore").astype(object)

@@ -3,6 +3,9 @@
 from dataclasses import replace
 
 from bayeslab.data.values import holds_numbers
+from bayeslab.data.weights import Weighting
+from bayeslab.errors import BayesLabError
+from bayeslab.options import WeightKind
 from bayeslab.project.pages import LessonsPage
 from bayeslab.project.project import SEARCH_CHOICES, Project
 from bayeslab.project.saving.file import converted
@@ -12,15 +15,21 @@ from bayeslab.samples import load_sample
 def let_go_of_unusable_columns(project: Project) -> list[str]:
     """Take the columns that cannot be learned from out of every choice. Returns those that were in one."""
     table = project.table
+    lost = []
+    if project.weights is not None and not can_weigh(project, project.weights, project.weight_kind):
+        lost.append(project.weights)
+        project.weights = None
     rules = project.binning.columns
     for_numbers = {
-        name: rule for name, rule in rules.items() if name in table and holds_numbers(table[name])
+        name: rule
+        for name, rule in rules.items()
+        if name in table and name != project.weights and holds_numbers(table[name])
     }
     if len(for_numbers) < len(rules):
         project.bins = replace(project.binning, columns=for_numbers)
 
     usable = {name for name, column in project.columns.items() if column.variable}
-    lost = [name for name in rules if name not in for_numbers]
+    lost += [name for name in rules if name not in for_numbers]
     choices = project.choices
     for choice in ("targets", "first", "last", "keep"):
         if unusable := [name for name in choices[choice] if name not in usable]:
@@ -31,6 +40,14 @@ def let_go_of_unusable_columns(project: Project) -> list[str]:
             lost += unusable
             setattr(project, choice, [arc for arc in choices[choice] if usable.issuperset(arc)])
     return list(dict.fromkeys(lost))
+
+
+def can_weigh(project: Project, column: str, kind: WeightKind) -> bool:
+    try:
+        Weighting(column, kind).apply(project.table.filter([column]))
+    except BayesLabError:
+        return False
+    return True
 
 
 def carry_over(old: Project, new: Project) -> None:

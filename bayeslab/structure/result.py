@@ -9,7 +9,7 @@ from bayeslab.errors import BayesLabError, listing, suggestion
 from bayeslab.model.graph import Arc, Graph, Pair, pair
 from bayeslab.notebook import ShowsItself
 from bayeslab.structure.detail.chapter import Detailed
-from bayeslab.structure.events import Chapter, Clashed, Halted, Names, Removed, Tested
+from bayeslab.structure.events import Chapter, Clashed, Halted, Names, Removed, Tested, Verdict
 from bayeslab.structure.knowledge import Knowledge
 from bayeslab.structure.settings import SearchSettings
 from bayeslab.structure.trace import Trace
@@ -71,6 +71,15 @@ class SearchResult(ShowsItself):
 
     @property
     def untestable(self) -> set[Pair]:
+        """The edges that are ``short_of_rows``, and those with a test in which other columns fix one end."""
+        if self.is_rescored:
+            return set()
+        tests = self.trace.of_type(Tested)
+        fixed = {pair(test.x, test.y) for test in tests if test.verdict == Verdict.NO_FREEDOM}
+        return self.short_of_rows | (fixed & self.graph.skeleton)
+
+    @property
+    def short_of_rows(self) -> set[Pair]:
         """The edges that stand only because there were too few rows for even their first test."""
         if self.is_rescored:
             return set()

@@ -9,6 +9,7 @@ import pandas as pd
 from bayeslab.data.binning import Bins
 from bayeslab.data.dataset import Dataset
 from bayeslab.data.encoding import prepare
+from bayeslab.data.weights import Weighting, Weights
 from bayeslab.errors import BayesLabError, choose
 from bayeslab.model.graph import Arc, Graph, Pair
 from bayeslab.model.network import Network
@@ -21,10 +22,12 @@ from bayeslab.options import (
     DEFAULT_MISSING,
     DEFAULT_SCORE,
     DEFAULT_SEED,
+    DEFAULT_WEIGHT_KIND,
     Detail,
     Method,
     Missing,
     ScoreName,
+    WeightKind,
 )
 from bayeslab.progress import OnProgress
 from bayeslab.structure.constraint.budget import Budget, SearchEnded, tests_for_a_shortlist
@@ -63,6 +66,8 @@ def learn_structure(
     max_tests: int | None = DEFAULT_MAX_TESTS,
     max_tests_per_node: int | None = DEFAULT_MAX_TESTS_PER_NODE,
     on_progress: OnProgress | None = None,
+    weights: Weights = None,
+    weight_kind: WeightKind = DEFAULT_WEIGHT_KIND,
 ) -> SearchResult:
     """Find the graph around the targets, or the whole graph if there are none.
 
@@ -96,6 +101,8 @@ def learn_structure(
         Caps on the size of a conditioning set, on all tests, and on those from one node.
     on_progress
         Called now and then with a ``Progress``. Returning True stops the search where it is.
+    weights, weight_kind
+        As in ``encode_table``.
 
     Returns
     -------
@@ -126,7 +133,11 @@ def learn_structure(
         max_tests=max_tests,
         max_tests_per_node=max_tests_per_node,
     )
-    source = table if isinstance(table, Network) else prepare(table, bins, missing, targets)
+    source = (
+        table
+        if isinstance(table, Network)
+        else prepare(table, bins, missing, targets, Weighting(weights, weight_kind))
+    )
     knowledge = checked_knowledge(_nodes_of(source), source.require, required, forbidden, tiers)
     return run_search(source, source.require(targets, "target"), settings, knowledge, on_progress)
 

@@ -42,7 +42,8 @@ class File:
             )
         name = Path(str(getattr(source, "name", "the file"))).name
         try:
-            return File(name, _read_all(name, source))
+            with _rewinding(source):
+                return File(name, _read_all(name, source))
         except TooLargeError:
             raise
         except (OSError, ValueError) as error:
@@ -188,3 +189,13 @@ def _read_all(name: str, stream: IO[Any]) -> bytes:
         check_size(name, size, size)
         blocks.append(raw)
     return b"".join(blocks)
+
+
+@contextmanager
+def _rewinding(stream: IO[Any]) -> Iterator[None]:
+    """So that the user's open file can be read again."""
+    can_seek = hasattr(stream, "seekable") and stream.seekable()
+    position = stream.tell() if can_seek else None
+    yield
+    if position is not None:
+        stream.seek(position)

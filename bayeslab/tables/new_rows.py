@@ -10,8 +10,9 @@ import pandas as pd
 from bayeslab.errors import warn
 from bayeslab.model.variable import Variable
 from bayeslab.tables.files import File, Source
+from bayeslab.tables.kinds import split_file
 from bayeslab.tables.options import ReadOptions
-from bayeslab.tables.read import split_file
+from bayeslab.tables.reading.boxes import CHOICE_STATES, TICK_STATES, as_ticks, choice_column
 from bayeslab.tables.reading.cells import Cells, Written
 from bayeslab.tables.reading.meaning import interpret
 from bayeslab.tables.reading.words import case_is_an_accident
@@ -38,7 +39,8 @@ def read_verbatim(
     report, written = split_file(File.of(source), chosen, notes, verbatim=True)
     columns = [Cells.of(column) for column in written]
     given.check_columns([column.name for column in columns])
-    table = interpret(_named_as(columns, variables, notes), report.delimiter or ",", chosen, notes)
+    boxed = _with_boxes_of(variables, _named_as(columns, variables, notes))
+    table, _ = interpret(boxed, report.delimiter or ",", chosen, notes)
     for name in table.select_dtypes("category"):
         if name in word_states:
             merges = trained.merge.get(name, {})
@@ -67,6 +69,7 @@ def _for_model(
         header=header,
         types={**types, **given.types},
         na_values=(*given.na_values, *trained.na_values),
+        missing_in={**trained.missing_in, **given.missing_in},
         keep_values=(*given.keep_values, *known_words),
     )
 
@@ -80,11 +83,11 @@ def _holds_words(variable: Variable) -> bool:
     return has_codes or numbers.isna().any()
 
 
-def _named_as(columns: list[Cells], wanted: Collection[str], notes: list[str]) -> list[Written]:
+def _named_as(columns: list[Cells], wanted: Collection[str], notes: list[str]) -> list[Cells]:
     """A column stands in for an absent one whose name differs only in case."""
     present = {column.name for column in columns}
     absent = {name.casefold(): name for name in wanted if name not in present}
-    named: list[Written] = []
+    named = []
     for column in columns:
         name = column.name
         if name not in wanted and name.casefold() in absent:
@@ -92,6 +95,28 @@ def _named_as(columns: list[Cells], wanted: Collection[str], notes: list[str]) -
             notes.append(f"The column {column.name!r} was taken for {name!r}.")
         named.append(replace(column, name=name))
     return named
+
+
+def _with_boxes_of(variables: Mapping[str, Variable], columns: list[Cells]) -> list[Written]:
+    """Tick boxes and split choices, wherever the model has them."""
+    boxes = {name for name, variable in variables.items() if variable.states == TICK_STATES}
+    present = {column.name for column in columns}
+    choices = [
+        name
+        for name, variable in variables.items()
+        if set(CHOICE_STATES) <= set(variable.states) and name not in present
+    ]
+    boxed: list[Written] = [
+        as_ticks(column) if column.name in boxes else column for column in columns
+    ]
+    for column in columns:
+        prefix = f"{column.name}: "
+        boxed += [
+            choice_column(column, name.removeprefix(prefix))
+            for name in choices
+            if name.startswith(prefix)
+        ]
+    return boxed
 
 
 def _as_trained(word: str, states: Sequence[str], merges: Mapping[str, str]) -> str:

@@ -13,7 +13,9 @@ import pandas as pd
 
 from bayeslab.errors import listing
 from bayeslab.model.variable import state_name
+from bayeslab.options import DEFAULT_WEIGHT_KIND, WeightKind
 from bayeslab.tables.options import ReadOptions
+from bayeslab.tables.reading.boxes import lists_choices
 
 _MARK = re.compile(r"-(1|7|8|9|[1-9]00+)|-?(99+|9+[78]|77+|88+)(\.9+)?")
 _WORD_MARKS = ("NA", "na", "N.A.", "n.a.", "-", "--", ".", "missing")
@@ -25,31 +27,69 @@ _SHORT_FORMS = {
     ("f", "female"),
     ("m", "male"),
 }
+_OPPOSITE_PARTS = [
+    pair.split("/")
+    for pair in (
+        "hyper/hypo",
+        "micro/macro",
+        "inter/intra",
+        "min/max",
+        "ab/ad",
+        "ful/less",
+        "pre/post",
+    )
+]
 _MOST_STATES = 50
+_MOST_ASKED_APART = 3
 _LOOK_AT_ROWS = 100_000
 
 
 @dataclass(frozen=True)
 class Offer:
-    """A doubt, and the arguments of ``read_table`` that would settle it."""
+    """A doubt, and the arguments that would settle it.
+
+    ``na_values`` are meant for the ``columns`` alone. ``weights`` is for learning, not for reading.
+    """
 
     text: str
     na_values: tuple[str, ...] = ()
     merge: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    columns: tuple[str, ...] = ()
+    types: Mapping[str, str] = field(default_factory=dict)
+    weights: str | None = None
+    weight_kind: WeightKind = DEFAULT_WEIGHT_KIND
+
+    @property
+    def missing_in(self) -> dict[str, list[str]]:
+        return {name: list(self.na_values) for name in self.columns}
 
     def accepted(self, options: ReadOptions) -> ReadOptions:
         """The options with this change added."""
         merge = dict(options.merge)
         for name, renames in self.merge.items():
             merge[name] = {**merge.get(name, {}), **renames}
-        return replace(options, na_values=(*options.na_values, *self.na_values), merge=merge)
+        missing_in = dict(options.missing_in)
+        for name in self.columns:
+            missing_in[name] = (*missing_in.get(name, ()), *self.na_values)
+        return replace(
+            options, missing_in=missing_in, merge=merge, types={**options.types, **self.types}
+        )
 
     def __str__(self) -> str:
-        flags = [f"--na-value={mark}" for mark in self.na_values]
+        flags = [f"--missing-in={name}={mark}" for name in self.columns for mark in self.na_values]
+        flags += [f"--type={name}={kind}" for name, kind in self.types.items()]
         for name, renames in self.merge.items():
             flags += [f"--merge={name}={old}={new}" for old, new in renames.items()]
-        argument = f"merge={self.merge!r}" if self.merge else f"na_values={list(self.na_values)!r}"
-        return f"{self.text} If so, give {shlex.join(flags)}, or in Python {argument}."
+        arguments: dict[str, object] = {
+            "na_values": self.missing_in,
+            "merge": self.merge,
+            "types": self.types,
+        }
+        if self.weights:
+            flags += [f"--weights={self.weights}", f"--weight-kind={self.weight_kind}"]
+            arguments = {"weights": self.weights, "weight_kind": self.weight_kind}
+        keywords = ", ".join(f"{name}={value!r}" for name, value in arguments.items() if value)
+        return f"{self.text} If so, give {shlex.join(flags)}, or in Python {keywords}."
 
 
 def numbers_that_may_mean_missing(table: pd.DataFrame) -> list[Offer]:
@@ -60,11 +100,10 @@ def numbers_that_may_mean_missing(table: pd.DataFrame) -> list[Offer]:
             if _may_mean_missing(extreme, values):
                 columns_with.setdefault(state_name(extreme), []).append(name)
     offers = []
-    for mark, names in columns_with.items():
-        text = (
-            f"{mark} stands far from the other values of {listing(names, 2)}, and may mean missing."
-        )
-        offers.append(Offer(text, na_values=(mark,)))
+    for mark, all_names in columns_with.items():
+        for names in _apart_if_few(all_names):
+            text = f"{mark} stands far from the other values of {listing(names, 2)}, and may mean missing."
+            offers.append(Offer(text, na_values=(mark,), columns=names))
     return offers
 
 
@@ -74,9 +113,11 @@ def doubtful_states(table: pd.DataFrame) -> Iterator[Offer]:
         name: values.value_counts() for name, values in table.select_dtypes("category").items()
     }
     for mark in _WORD_MARKS:
-        if names := [name for name, counts in state_counts.items() if mark in counts]:
+        for names in _apart_if_few(
+            [name for name, counts in state_counts.items() if mark in counts]
+        ):
             text = f"{mark!r} is a state of {listing(names, 2)}, but may mean missing."
-            yield Offer(text, na_values=(mark,))
+            yield Offer(text, na_values=(mark,), columns=names)
     for name, counts in state_counts.items():
         if len(counts) > _MOST_STATES:
             continue
@@ -85,6 +126,20 @@ def doubtful_states(table: pd.DataFrame) -> Iterator[Offer]:
             if _may_be_the_same(str(usual), str(rare), is_much_rarer):
                 text = f"In {name!r}, {rare!r} may be the same as {usual!r}."
                 yield Offer(text, merge={name: {rare: usual}})
+
+
+def cells_of_several_choices(table: pd.DataFrame) -> Iterator[Offer]:
+    for name, values in table.select_dtypes("category").items():
+        if lists_choices([str(state) for state in values.cat.categories[: _MOST_STATES**2]]):
+            text = (
+                f"{name!r} seems to hold several choices in a cell, and could be a column for each."
+            )
+            yield Offer(text, types={name: "choices"})
+
+
+def _apart_if_few(names: list[str]) -> list[tuple[str, ...]]:
+    """A mark that many columns share is the file's habit, and one question."""
+    return [tuple(names)] if len(names) > _MOST_ASKED_APART else [(name,) for name in names]
 
 
 def _may_mean_missing(extreme: float, values: pd.Series) -> bool:
@@ -106,8 +161,27 @@ def _may_be_the_same(usual: str, rare: str, is_much_rarer: bool) -> bool:
     if (one, other) in _SHORT_FORMS or (other, one) in _SHORT_FORMS:
         return True
     is_near = difflib.SequenceMatcher(None, one, other).ratio() > 0.82
-    starts_alike = one[:1] == other[:1]  # "atypical" is no slip for "typical"
-    return is_much_rarer and is_near and starts_alike and (one + other).isalpha()
+    return (
+        is_much_rarer and is_near and (one + other).isalpha() and not _may_be_opposites(usual, rare)
+    )
+
+
+def _may_be_opposites(one: str, other: str) -> bool:
+    """A slip seldom changes how a word starts. A prefix that turns its meaning does.
+
+    >>> _may_be_opposites("Very likely", "Very unlikely"), _may_be_opposites("Very likely", "Very likley")
+    (True, False)
+    """
+    words = one.casefold().split(), other.casefold().split()
+    if len(words[0]) != len(words[1]):
+        return True
+    for a, b in zip(*words, strict=True):
+        is_turned = any(a.replace(x, y) == b or b.replace(x, y) == a for x, y in _OPPOSITE_PARTS)
+        if a != b and (
+            a[0] != b[0] or a.endswith(b) or b.endswith(a) or is_turned or min(len(a), len(b)) < 3
+        ):
+            return True
+    return False
 
 
 def _bare(text: str) -> str:

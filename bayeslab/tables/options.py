@@ -8,8 +8,9 @@ from typing import Any, Final, Literal, get_args
 from bayeslab.errors import BayesLabError, choose, distinct_names, suggestion, whole_number
 from bayeslab.model.variable import state_name
 
-ColumnType = Literal["number", "category", "date", "ignore"]
+ColumnType = Literal["number", "category", "date", "ticks", "choices", "ignore"]
 DecimalMark = Literal[".", ","]
+Marks = Sequence[str] | Mapping[str, Sequence[str]]  # for every column, or by column
 
 TYPES: tuple[str, ...] = get_args(ColumnType)
 DEFAULT_MERGE_CASE: Final = True
@@ -24,10 +25,12 @@ class ReadOptions:
     delimiter: str | None = None
     decimal: DecimalMark | None = None
     header: bool | None = None
+    header_rows: int | None = None
     first_line: int | None = None
     last_line: int | None = None
     day_first: bool | None = None
-    na_values: Sequence[str] = ()
+    na_values: Marks = ()
+    missing_in: Mapping[str, Sequence[str]] = field(default_factory=dict)
     keep_values: Sequence[str] = ()
     merge_case: bool = DEFAULT_MERGE_CASE
     merge: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
@@ -48,6 +51,12 @@ class ReadOptions:
         # Users may give numbers, such as -200, where the file has text.
         merge = {column: _renames_as_text(renames) for column, renames in self.merge.items()}
         object.__setattr__(self, "merge", merge)
+        by_column = dict(self.missing_in)
+        if isinstance(self.na_values, Mapping):
+            by_column |= self.na_values
+            object.__setattr__(self, "na_values", ())
+        missing_in = {column: _values_as_text(marks) for column, marks in by_column.items()}
+        object.__setattr__(self, "missing_in", missing_in)
         object.__setattr__(self, "na_values", _values_as_text(self.na_values))
         object.__setattr__(self, "keep_values", _values_as_text(self.keep_values))
 
@@ -61,7 +70,13 @@ class ReadOptions:
     def cleaning(self) -> dict[str, Any]:
         """The options that are about the values and not the file, and so hold for new rows too."""
         changed = self.changed
-        return {name: changed[name] for name in ("na_values", "merge") if name in changed}
+        return {
+            name: changed[name] for name in ("na_values", "missing_in", "merge") if name in changed
+        }
+
+    def marks_of(self, column: str) -> tuple[str, ...]:
+        """The values that the user has said to mean missing there."""
+        return (*self.na_values, *self.missing_in.get(column, ()))
 
     def type_of(self, column: str) -> str | None:
         """The type that was asked for. To merge or order states is to ask for a category."""
@@ -73,7 +88,7 @@ class ReadOptions:
 
     def check_columns(self, names: Collection[str]) -> None:
         """Refuse an option for a column that is not among these."""
-        for option in ("merge", "order", "types"):
+        for option in ("missing_in", "merge", "order", "types"):
             for name in getattr(self, option):
                 if name not in names:
                     raise BayesLabError(
@@ -88,12 +103,14 @@ class ReadOptions:
         if self.decimal not in (None, *get_args(DecimalMark)):
             raise BayesLabError(f"decimal is {self.decimal!r}. Give '.' or ','.")
         self._require(("header", "day_first", "merge_case"), bool | None, "Give True or False.")
+        if self.header_rows is not None:
+            whole_number("header_rows", self.header_rows, 0)
         first = 1 if self.first_line is None else whole_number("first_line", self.first_line, 1)
         if self.last_line is not None:
             whole_number("last_line", self.last_line, first)
 
     def _check_column_options(self) -> None:
-        self._require(("merge", "order", "types"), Mapping, "Give a dict by column.")
+        self._require(("missing_in", "merge", "order", "types"), Mapping, "Give a dict by column.")
         for column, renames in self.merge.items():
             if not isinstance(renames, Mapping) or None in renames.values():
                 raise BayesLabError(
@@ -113,7 +130,7 @@ def _renames_as_text(renames: Mapping[str, str]) -> dict[str, str]:
     return {state_name(old): state_name(new) for old, new in renames.items()}
 
 
-def _values_as_text(values: Sequence[str]) -> tuple[str, ...]:
+def _values_as_text(values: object) -> tuple[str, ...]:
     if isinstance(values, Collection) and not isinstance(values, str):
         return distinct_names(map(state_name, values))
-    return distinct_names(values)
+    return () if values is None else (state_name(values),)

@@ -5,18 +5,20 @@ from dataclasses import replace
 
 import pandas as pd
 
-from bayeslab.errors import BayesLabError, listing, warn
+from bayeslab.errors import BayesLabError, warn
+from bayeslab.tables.counted import columns_that_may_be_weights
 from bayeslab.tables.files import File, Source
-from bayeslab.tables.offers import doubtful_states, numbers_that_may_mean_missing
-from bayeslab.tables.options import DEFAULT_MERGE_CASE, ColumnType, DecimalMark, ReadOptions
-from bayeslab.tables.reading import binary
-from bayeslab.tables.reading.cells import Written
-from bayeslab.tables.reading.delimited import split
+from bayeslab.tables.frames import remember
+from bayeslab.tables.kinds import split_file
+from bayeslab.tables.offers import (
+    cells_of_several_choices,
+    doubtful_states,
+    numbers_that_may_mean_missing,
+)
+from bayeslab.tables.options import DEFAULT_MERGE_CASE, ColumnType, DecimalMark, Marks, ReadOptions
+from bayeslab.tables.reading.boxes import with_boxes
 from bayeslab.tables.reading.meaning import interpret
 from bayeslab.tables.report import TableReport
-from bayeslab.tables.text import TextFile
-
-_REMEDY = "Give a table as CSV, Excel or Parquet, with the column names above the data."
 
 
 def read_table(
@@ -27,17 +29,19 @@ def read_table(
     delimiter: str | None = None,
     decimal: DecimalMark | None = None,
     header: bool | None = None,
+    header_rows: int | None = None,
     first_line: int | None = None,
     last_line: int | None = None,
     day_first: bool | None = None,
-    na_values: Sequence[str] = (),
+    na_values: Marks = (),
+    missing_in: Mapping[str, Sequence[str]] | None = None,
     keep_values: Sequence[str] = (),
     merge_case: bool = DEFAULT_MERGE_CASE,
     merge: Mapping[str, Mapping[str, str]] | None = None,
     order: Mapping[str, Sequence[str]] | None = None,
     types: Mapping[str, ColumnType] | None = None,
 ) -> pd.DataFrame:
-    """Read CSV, Excel or Parquet into columns of numbers, dates and categories.
+    """Read a file's table into columns of numbers, dates and categories.
 
     Whatever had to be guessed, skipped or merged is told in a ``BayesLabWarning``. Each keyword
     overrules a guess.
@@ -45,9 +49,10 @@ def read_table(
     Parameters
     ----------
     source : path or open file
-        Delimited text, a workbook or Parquet, gzipped or not.
+        Delimited or aligned text, a workbook, Parquet, ARFF, Netica cases, or a file of SPSS, Stata
+        or SAS; plain, gzipped or zipped.
     sheet : str, optional
-        The sheet of a workbook. By default, the largest.
+        The sheet of a workbook. By default, the largest that is not hidden.
     encoding : str, optional
         The encoding of text, such as ``"cp1252"``.
     delimiter : str, optional
@@ -57,13 +62,17 @@ def read_table(
         The decimal mark.
     header : bool, optional
         Whether the first row holds names. If it does not, the columns are numbered.
+    header_rows : int, optional
+        How many rows the header has, as two or three in a survey's export.
     first_line, last_line : int, optional
         The lines on which the table starts and ends, counted from 1. By default, titles above it
         and notes below it are found and skipped.
     day_first : bool, optional
         Whether 01/02/2024 is the first of February.
     na_values : sequence of str
-        More values that mean missing, such as ``["-200"]``.
+        More values that mean missing, such as ``["-200"]``. A dict is taken for ``missing_in``.
+    missing_in : dict, optional
+        By column, values that mean missing there alone: ``{"children": [99]}``.
     keep_values : sequence of str
         Values that do not mean missing though they usually do, such as ``["null"]``.
     merge_case : bool
@@ -73,7 +82,8 @@ def read_table(
     order : dict, optional
         By column, the states that come first: ``{"size": ["S", "M"]}``.
     types : dict, optional
-        By column, ``"number"``, ``"category"``, ``"date"``, or ``"ignore"`` to leave it out.
+        By column, ``"number"``, ``"category"``, ``"date"``, ``"ticks"`` for a tick box, ``"choices"`` to
+        split cells of several choices into columns, or ``"ignore"`` to leave it out.
 
     Returns
     -------
@@ -105,10 +115,12 @@ def read_table(
         delimiter=delimiter,
         decimal=decimal,
         header=header,
+        header_rows=header_rows,
         first_line=first_line,
         last_line=last_line,
         day_first=day_first,
         na_values=na_values,
+        missing_in={} if missing_in is None else missing_in,
         keep_values=keep_values,
         merge_case=merge_case,
         merge={} if merge is None else merge,
@@ -117,7 +129,7 @@ def read_table(
     )
     report = read_report(file, options)
     doubts = [str(offer) for offer in numbers_that_may_mean_missing(report.table)]
-    if messages := [*report.notes, *doubts]:
+    if messages := [*report.surprises, *doubts]:
         warn(f"{report.name}: {' '.join(messages)}")
     return report.table
 
@@ -126,42 +138,28 @@ def read_report(file: File, options: ReadOptions) -> TableReport:
     """Read in two steps: split the file into cells, then find what the cells mean."""
     notes: list[str] = []
     report, written = split_file(file, options, notes)
-    options.check_columns([column.name for column in written])
-    table = interpret(written, report.delimiter or ",", options, notes)
+    boxed = with_boxes(written, options, notes)
+    options.check_columns([column.name for column in (*written, *boxed)])
+    table, routine = interpret(boxed, report.delimiter or ",", options, notes)
     if table.shape[1] < 2:
         found = f"one column, {table.columns[0][:40]!r}" if table.shape[1] else "no column"
         raise BayesLabError(
             f"{file.name!r} has {found}, and a network needs two or more. Add others, "
             "separated by commas, semicolons, tabs or bars."
         )
-    return replace(report, table=table, notes=tuple(notes))
+    remember(table, report.labels, options.types, report.counts)
+    if report.counts in table:
+        routine.append(f"Each row stands for as many cases as {report.counts!r} says.")
+    return replace(report, table=table, notes=(*notes, *routine), routine_notes=tuple(routine))
 
 
 def with_offers(report: TableReport) -> TableReport:
     """The report with the changes that are left to the user."""
-    offers = (*numbers_that_may_mean_missing(report.table), *doubtful_states(report.table))
+    table = report.table
+    offers = (
+        *([] if report.counts else columns_that_may_be_weights(table)),
+        *numbers_that_may_mean_missing(table),
+        *doubtful_states(table),
+        *cells_of_several_choices(table),
+    )
     return replace(report, offers=offers)
-
-
-def split_file(
-    file: File, options: ReadOptions, notes: list[str], verbatim: bool = False
-) -> tuple[TableReport, list[Written]]:
-    """How the file is laid out, and its columns as they were written."""
-    start = file.start()
-    if start.startswith(binary.PARQUET):
-        return TableReport(file.name, format="parquet"), binary.read_parquet(file, notes)
-    if start.startswith(binary.WORKBOOK):
-        sheets, sheet, as_csv = binary.read_sheet(file, options.sheet, options.decimal or ".")
-        if len(sheets) > 1 and options.sheet is None:
-            notes.append(f"Of the sheets {listing(sheets)}, the largest was read: {sheet!r}.")
-        report = TableReport(file.name, format="workbook", sheet=sheet, sheets=tuple(sheets))
-        text = TextFile.of(as_csv, _REMEDY, "utf-8")
-        options = replace(options, delimiter=",")
-    else:
-        text = TextFile.of(file, _REMEDY, options.encoding)
-        report = TableReport(file.name, encoding=text.encoding)
-        if text.guessed:
-            notes.append(text.note)
-    written, outline = split(text, options, notes, verbatim)
-    header_line = outline.first_line if outline.has_header else None
-    return replace(report, delimiter=outline.delimiter, header_line=header_line), written

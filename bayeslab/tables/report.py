@@ -21,6 +21,7 @@ class Column:
     missing_share: float
     variable: Variable | None = None
     reason: str = ""
+    label: str = ""
 
     @property
     def states(self) -> tuple[str, ...]:
@@ -29,7 +30,8 @@ class Column:
 
     def __str__(self) -> str:
         use = f"set aside, as {self.reason}" if self.reason else " | ".join(self.states)
-        return f"{self.name} ({self.kind}, {self.missing_share:.0%} blank): {use}"
+        question = f" [{self.label}]" if self.label else ""
+        return f"{self.name}{question} ({self.kind}, {self.missing_share:.0%} blank): {use}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,16 +54,24 @@ class TableReport:
     offers: tuple[Offer, ...] = ()
     warnings: tuple[str, ...] = ()
     columns: dict[str, Column] = field(default_factory=dict)
+    labels: dict[str, str] = field(default_factory=dict)  # a question behind a short name
+    counts: str | None = None  # the column that the file declares to count cases
+    routine_notes: tuple[str, ...] = ()  # those of the notes that deserve no warning
+
+    @property
+    def surprises(self) -> list[str]:
+        """The notes that do deserve one."""
+        return [note for note in self.notes if note not in self.routine_notes]
 
     @property
     def how_read(self) -> str:
         """The format and the layout that were found, in a few words."""
-        if self.format == "parquet":
-            return "Parquet"
+        if self.format not in ("text", "workbook"):
+            return "Parquet" if self.format == "parquet" else self.format
         names = f"names on line {self.header_line}" if self.header_line else "no names"
         if self.sheet:
             return f"the sheet {self.sheet!r}, {names}"
-        marks = DELIMITERS.get(self.delimiter or "", repr(self.delimiter))
+        marks = (DELIMITERS | {" ": "spaces"}).get(self.delimiter or "", repr(self.delimiter))
         return f"{self.encoding} text, split at {marks}, {names}"
 
     def __repr__(self) -> str:

@@ -5,6 +5,7 @@ import re
 import pandas as pd
 
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
+_LINE_END = re.compile(r'("[^"]*")|\r\n')
 _PLAIN_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
 
@@ -14,7 +15,9 @@ def to_csv(table: pd.DataFrame) -> str:
     for position, (_, column) in enumerate(table.items()):
         if column.dtype.kind == "O":
             safe.isetitem(position, column.map(_guarded, na_action="ignore"))
-    return safe.to_csv(index=False, lineterminator="\n")
+    # Only a character of the line end is sure to be quoted, and a bare carriage return must be.
+    text = safe.to_csv(index=False, lineterminator="\r\n")
+    return _LINE_END.sub(lambda match: match[1] or "\n", text)
 
 
 def unguarded(text: str) -> str:

@@ -10,8 +10,9 @@ from bayeslab.analysis.findings.outcome import Outcome, outcome_of
 from bayeslab.analysis.proportions import wilson_interval
 from bayeslab.data.binning import Bins
 from bayeslab.data.dataset import Dataset
+from bayeslab.data.weights import Weighting, Weights
 from bayeslab.model.factor import Floats
-from bayeslab.options import DEFAULT_MISSING, Missing
+from bayeslab.options import DEFAULT_MISSING, DEFAULT_WEIGHT_KIND, Missing, WeightKind
 from bayeslab.parameters.estimators import log_likelihood
 from bayeslab.progress import Progress, report
 
@@ -36,6 +37,8 @@ def drivers(
     *,
     bins: Bins | None = None,
     missing: Missing = DEFAULT_MISSING,
+    weights: Weights = None,
+    weight_kind: WeightKind = DEFAULT_WEIGHT_KIND,
 ) -> pd.DataFrame:
     """Every column, ranked by how much it goes with one state of a target. That is not to cause it.
 
@@ -47,6 +50,8 @@ def drivers(
         The outcome. Without a state: a yes, the highest bin, or the rarest state.
     bins, missing
         As in ``Project``.
+    weights, weight_kind
+        As in ``encode_table``.
 
     Returns
     -------
@@ -69,7 +74,7 @@ def drivers(
     >>> found.loc["umbrella", ["matters", "through"]].iloc[0].tolist()
     ['through others', 'rain']
     """
-    outcome = outcome_of(table, target, state, bins, missing)
+    outcome = outcome_of(table, target, state, bins, missing, Weighting(weights, weight_kind))
     tests = {name: _test(outcome, name, []) for name in outcome.columns}
     by_strength = sorted(tests, key=lambda name: -tests[name][0])
     beyond_chance = [name for name in by_strength if tests[name][1] < _LEVEL / len(tests)]

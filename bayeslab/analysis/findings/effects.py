@@ -5,14 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy.special import stdtrit
 
 from bayeslab.analysis.findings.adjustment import adjustment_sets, objections
 from bayeslab.analysis.findings.outcome import FEWEST_ROWS, state_of_interest
 from bayeslab.data.binning import Binning, Bins
 from bayeslab.data.dataset import Dataset
-from bayeslab.data.encoding import as_in_a_project, check_shape
+from bayeslab.data.encoding import as_in_a_project
 from bayeslab.data.values import BLANK, holds_numbers
+from bayeslab.data.weights import Weighting, Weights
 from bayeslab.edit import remove_arc
 from bayeslab.errors import (
     BayesLabError,
@@ -25,9 +27,10 @@ from bayeslab.errors import (
 from bayeslab.model.factor import Floats
 from bayeslab.model.network import Network
 from bayeslab.notebook import ShowsItself
-from bayeslab.options import DEFAULT_PROJECT_BINS, DEFAULT_SEED
+from bayeslab.options import DEFAULT_PROJECT_BINS, DEFAULT_SEED, DEFAULT_WEIGHT_KIND, WeightKind
 
 _FEWEST_IN_AN_ARM = 5
+_MOST_CASES = 200_000
 _NEAR_CERTAIN = 0.03
 _MOST_SHARE_WITHOUT_OVERLAP = 0.05
 
@@ -75,6 +78,8 @@ def effect(
     state: object = None,
     bins: Bins | None = None,
     seed: int = DEFAULT_SEED,
+    weights: Weights = None,
+    weight_kind: WeightKind = DEFAULT_WEIGHT_KIND,
 ) -> Effect:
     """The effect of one column on another, by a doubly robust estimate on the raw numbers.
 
@@ -96,6 +101,8 @@ def effect(
         in one.
     seed
         Splits the rows for cross-fitting.
+    weights, weight_kind
+        As in ``encode_table``.
 
     Returns
     -------
@@ -118,8 +125,7 @@ def effect(
     >>> found.crude > 0.2, found.interval[0] < 0 < found.interval[1]
     (True, True)
     """
-    check_shape(table)
-    table = table.rename(columns=str)
+    table, row_weights = _one_case_a_row(table, Weighting(weights, weight_kind))
     cause, outcome = str(cause), str(outcome)
     seed = whole_number("seed", seed, least=0)
     _check_columns(table, cause, outcome, distinct_names(adjust))
@@ -135,10 +141,11 @@ def effect(
     is_used = np.isin(data.column(cause), codes) & np.isfinite(outcomes)
     is_treated = data.column(cause)[is_used] == codes[0]
     outcomes = outcomes[is_used]
+    row_weights = row_weights[is_used]
     sizes = int(is_treated.sum()), int((~is_treated).sum())
     _check_rows(cause, outcome, arms, sizes, outcomes)
 
-    crude, crude_interval = _difference_of_means(outcomes[is_treated], outcomes[~is_treated])
+    crude, crude_interval = _difference_of_means(outcomes, is_treated, row_weights)
     difference, interval = crude, crude_interval
     warnings: list[str] = []
     if network and {cause, outcome} <= set(network.nodes):
@@ -150,8 +157,7 @@ def effect(
 
         covariates = table.loc[is_used, sorted(adjusted)]
         scores = doubly_robust_scores(covariates, is_treated, outcomes, seed)
-        difference = float(scores.differences.mean())
-        error = scores.differences.std(ddof=1) / np.sqrt(len(outcomes))
+        difference, error = _mean_and_error(scores.differences, row_weights)
         interval = _around(difference, error, min(sizes) - 1)
         warnings += _doubts(cause, covariates, scores.propensities)
     figures = difference, interval, crude, crude_interval
@@ -260,10 +266,32 @@ def _check_rows(
         )
 
 
-def _difference_of_means(treated: Floats, control: Floats) -> tuple[float, tuple[float, float]]:
-    difference = float(treated.mean() - control.mean())
-    error = np.sqrt(treated.var(ddof=1) / len(treated) + control.var(ddof=1) / len(control))
-    return difference, _around(difference, error, min(len(treated), len(control)) - 1)
+def _difference_of_means(
+    outcomes: Floats, is_treated: NDArray[np.bool_], weights: Floats
+) -> tuple[float, tuple[float, float]]:
+    treated, treated_error = _mean_and_error(outcomes[is_treated], weights[is_treated])
+    control, control_error = _mean_and_error(outcomes[~is_treated], weights[~is_treated])
+    dof = min(np.bincount(is_treated)) - 1
+    return treated - control, _around(
+        treated - control, np.hypot(treated_error, control_error), dof
+    )
+
+
+def _mean_and_error(values: Floats, weights: Floats) -> tuple[float, float]:
+    shares = weights / weights.sum()
+    mean = shares @ values
+    variance = ((shares * (values - mean)) ** 2).sum() * len(values) / (len(values) - 1)
+    return float(mean), float(np.sqrt(variance))
+
+
+def _one_case_a_row(table: pd.DataFrame, weighting: Weighting) -> tuple[pd.DataFrame, Floats]:
+    """Cross-fitting splits cases, so counted rows are written out. A survey's rows keep their weights."""
+    table, cases = weighting.apply(table)
+    if cases and cases.kind == "survey":
+        return table, cases.per_row
+    if cases:
+        table = table.iloc[cases.at_most(_MOST_CASES)]
+    return table, np.ones(len(table))
 
 
 def _around(estimate: float, error: float, dof: float) -> tuple[float, float]:

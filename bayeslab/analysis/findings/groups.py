@@ -16,8 +16,9 @@ from bayeslab.analysis.findings.outcome import Outcome, outcome_of
 from bayeslab.analysis.proportions import binomial_p_value, wilson_interval
 from bayeslab.data.binning import Bins
 from bayeslab.data.dataset import Dataset
+from bayeslab.data.weights import Weighting, Weights
 from bayeslab.errors import whole_number
-from bayeslab.options import DEFAULT_MISSING, DEFAULT_SEED, Missing
+from bayeslab.options import DEFAULT_MISSING, DEFAULT_SEED, DEFAULT_WEIGHT_KIND, Missing, WeightKind
 
 Findings = dict[str, str]
 
@@ -39,6 +40,8 @@ def groups(
     bins: Bins | None = None,
     missing: Missing = DEFAULT_MISSING,
     seed: int = DEFAULT_SEED,
+    weights: Weights = None,
+    weight_kind: WeightKind = DEFAULT_WEIGHT_KIND,
 ) -> pd.DataFrame:
     """The few groups, each of two or three findings, in which an outcome is commonest and rarest.
 
@@ -48,6 +51,8 @@ def groups(
         As in ``drivers``.
     seed
         Splits the rows into those that choose the groups and those that check them.
+    weights, weight_kind
+        As in ``encode_table``.
 
     Returns
     -------
@@ -67,11 +72,9 @@ def groups(
     >>> bl.groups(bl.load_sample("penguins").table(), "sex", "male").loc[0, "kind"]
     'highest'
     """
-    outcome = outcome_of(table, target, state, bins, missing)
+    outcome = outcome_of(table, target, state, bins, missing, Weighting(weights, weight_kind))
     random = np.random.default_rng(whole_number("seed", seed, least=0))
-    choosing, checking = map(
-        outcome.among, np.array_split(random.permutation(outcome.data.n_rows), 2)
-    )
+    choosing, checking = outcome.halves(random)
     candidates = pd.DataFrame(_candidates(choosing), columns=["findings", "highest", "lowest"])
     rows = []
     for kind, sign in (("highest", 1), ("lowest", -1)):
@@ -109,7 +112,7 @@ def _candidates(outcome: Outcome) -> Iterator[tuple[Findings, float, float]]:
 
 def _distinct(outcome: Outcome, ranked: list[Findings]) -> Iterator[Findings]:
     """The best few, but for those whose rows an earlier one has mostly covered."""
-    is_covered = np.zeros(outcome.data.n_rows, bool)
+    is_covered = np.zeros(len(outcome.hits), bool)
     n_found = 0
     for findings in ranked:
         is_member = _members(outcome, findings)

@@ -17,7 +17,7 @@ class HeldFixed:
     """A blank is a state of its own here, so that every fit has the same rows."""
 
     def __init__(self, outcome: Outcome) -> None:
-        rows = np.random.default_rng(0).permutation(outcome.data.n_rows)[:_MOST_ROWS]
+        rows = np.random.default_rng(0).permutation(len(outcome.hits))[:_MOST_ROWS]
         self._outcome = Variable(outcome.target, ("miss", "hit"))
         self._variables = {}
         self._states = {}
@@ -28,7 +28,7 @@ class HeldFixed:
                 variable = with_blank_state(variable)
             self._variables[name] = variable
             self._states[name] = np.where(codes == BLANK, variable.size - 1, codes).astype(np.int64)
-        self._counts = np.eye(2)[outcome.hits[rows].astype(int)]
+        self._counts = np.eye(2)[outcome.hits[rows].astype(int)] * outcome.data.weights[rows, None]
         self._fits: dict[frozenset[str], Logit] = {}
 
     def gain(self, name: str, others: list[str]) -> float:

@@ -10,12 +10,14 @@ from bayeslab.data.binning import Bins
 from bayeslab.data.dataset import Dataset
 from bayeslab.data.encoding import as_in_a_project
 from bayeslab.data.values import BLANK, BLANK_STATE
+from bayeslab.data.weights import Weighting
 from bayeslab.errors import BayesLabError, counted
 from bayeslab.model.factor import Floats
 from bayeslab.model.variable import Variable
 from bayeslab.options import Missing
 
 FEWEST_ROWS = 20
+_MOST_CASES_TO_SPLIT = 500_000
 _YES = ("yes", "y", "true", "1")
 
 
@@ -34,7 +36,7 @@ class Outcome:
 
     @property
     def rate(self) -> float:
-        return float(self.hits.mean())
+        return float(np.average(self.hits, weights=self.data.weights))
 
     def counts(self, names: list[str]) -> Floats:
         """The axes are these columns, and then the misses and the hits."""
@@ -42,14 +44,27 @@ class Outcome:
         hits = by_state[..., self.data.variables[self.target].index(self.state)]
         return np.stack([by_state.sum(axis=-1) - hits, hits], axis=-1)
 
-    def among(self, rows: np.ndarray) -> "Outcome":
-        return Outcome(self.target, self.state, self.data.with_rows(rows), self.hits[rows])
+    def halves(self, random: np.random.Generator) -> list["Outcome"]:
+        """Counted rows are split case by case."""
+        data = self.data
+        if not (data.cases and data.cases.kind == "survey"):
+            data = data.sample(_MOST_CASES_TO_SPLIT, random)
+        hits = data.column(self.target) == data.variables[self.target].index(self.state)
+        parts = np.array_split(random.permutation(len(hits)), 2)
+        return [
+            Outcome(self.target, self.state, data.with_rows(rows), hits[rows]) for rows in parts
+        ]
 
 
 def outcome_of(
-    table: pd.DataFrame | Dataset, target: str, state: object, bins: Bins | None, missing: Missing
+    table: pd.DataFrame | Dataset,
+    target: str,
+    state: object,
+    bins: Bins | None,
+    missing: Missing,
+    weighting: Weighting,
 ) -> Outcome:
-    data = as_in_a_project(table, [target], bins, missing)
+    data = as_in_a_project(table, [target], bins, missing, weighting)
     [target] = data.require([target], "target")
     variable = data.variables[target]
     position = variable.index(state_of_interest(data, target) if state is None else state)

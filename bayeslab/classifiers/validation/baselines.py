@@ -27,7 +27,7 @@ class PerTarget(BaseEstimator):
     def __init__(self, estimator: Any) -> None:
         self.estimator = estimator
 
-    def fit(self, X: pd.DataFrame, y: pd.DataFrame) -> Self:
+    def fit(self, X: pd.DataFrame, y: pd.DataFrame, sample_weight: Floats | None = None) -> Self:
         is_guess = isinstance(self.estimator, DummyClassifier)
         profiles = [] if is_guess else profile_table(X, 2)
         self.features_ = [column.name for column, _ in profiles if column.variable]
@@ -43,7 +43,8 @@ class PerTarget(BaseEstimator):
         for _, labels in y.items():
             known = labels.notna().to_numpy()
             model = clone(self.estimator) if labels.nunique() > 1 else DummyClassifier()
-            self._models.append(model.fit(rows[known], labels[known].to_numpy(object)))
+            weights = None if sample_weight is None else sample_weight[known]
+            self._models.append(model.fit(rows[known], labels[known].to_numpy(object), weights))
         self.classes_ = [model.classes_ for model in self._models]
         return self
 

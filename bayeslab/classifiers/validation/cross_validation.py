@@ -9,6 +9,7 @@ import pandas as pd
 from joblib import Parallel, delayed
 from sklearn.base import clone
 from sklearn.model_selection import KFold
+from sklearn.utils.validation import has_fit_parameter
 
 from bayeslab.classifiers.base import Classifier
 from bayeslab.classifiers.catalogue import CLASSIFIERS, classifier_named
@@ -18,14 +19,19 @@ from bayeslab.classifiers.validation.baselines import BASELINES
 from bayeslab.classifiers.validation.scoreboard import Evaluation, Trial
 from bayeslab.data.binning import Bins
 from bayeslab.data.encoding import check_missing, complete_rows, encode_table
+from bayeslab.data.weights import Cases, Weighting, Weights
 from bayeslab.errors import BayesLabError, choose, collected_warnings, distinct_names, whole_number
 from bayeslab.options import (
     DEFAULT_FOLDS,
     DEFAULT_MISSING,
     DEFAULT_SEED,
+    DEFAULT_WEIGHT_KIND,
     Missing,
+    WeightKind,
 )
 from bayeslab.progress import OnProgress, Progress
+
+_MOST_CASES = 200_000
 
 
 def evaluate(
@@ -39,6 +45,8 @@ def evaluate(
     seed: int = DEFAULT_SEED,
     n_jobs: int | None = None,
     on_progress: OnProgress | None = None,
+    weights: Weights = None,
+    weight_kind: WeightKind = DEFAULT_WEIGHT_KIND,
 ) -> Evaluation:
     """Cross-validate models on the same folds, always with the majority guess among them.
 
@@ -63,6 +71,8 @@ def evaluate(
         The number of processes, as in joblib.
     on_progress
         Called after each fold. If it returns True, the finished models are reported.
+    weights, weight_kind
+        As in ``encode_table``. The folds split cases, and not rows.
 
     Returns
     -------
@@ -80,7 +90,7 @@ def evaluate(
     >>> bl.evaluate(bl.load_sample("penguins").table(), ["species"], ["naive_bayes"]).ranking()
     ['naive_bayes', 'majority']
     """
-    X, Y = _usable_rows(table, targets, bins, missing)
+    X, Y, cases = _usable_rows(table, targets, bins, missing, Weighting(weights, weight_kind))
     if len(Y) < 2 * whole_number("n_folds", n_folds, least=2):
         raise BayesLabError(
             f"Only {len(Y)} rows have every target, too few for {n_folds} folds. Use fewer folds, "
@@ -92,10 +102,16 @@ def evaluate(
         }
     estimators = {"majority": BASELINES["majority"], **models}
     splitter = KFold(n_folds, shuffle=True, random_state=whole_number("seed", seed, least=0))
-    folds = list(splitter.split(X))
+    # A survey's rows are tried in proportion to their weights, each in one fold only.
+    tried = cases.spread_rows(_MOST_CASES) if cases else np.arange(len(Y))
+    folds = [(train, np.flatnonzero(np.isin(tried, test))) for train, test in splitter.split(X)]
+    if not all(len(test) for _, test in folds):
+        raise BayesLabError(
+            f"The weights are worth {len(tried)} cases, too few for {n_folds} folds. Use fewer."
+        )
 
     tasks = [(name, fold) for name in estimators for fold in folds]
-    work = (delayed(_try)(estimators[name], X, Y, *fold) for name, fold in tasks)
+    work = (delayed(_try)(estimators[name], X, Y, cases, tried, *fold) for name, fold in tasks)
     trials: dict[str, list[Trial]] = {name: [] for name in estimators}
     results = Parallel(n_jobs or None, return_as="generator")(work)
     for done, ((name, _), trial) in enumerate(zip(tasks, results, strict=True), 1):
@@ -103,18 +119,31 @@ def evaluate(
         stage = f"Trying {len(estimators)} models on {n_folds} folds"
         if on_progress and on_progress(Progress(stage, done, len(tasks))) and done >= n_folds:
             break
-    return Evaluation(Y, {name: trials[name] for name in trials if len(trials[name]) == n_folds})
+    truth = Y.iloc[tried].reset_index(drop=True)
+    return Evaluation(
+        truth, {name: trials[name] for name in trials if len(trials[name]) == n_folds}
+    )
 
 
 def _usable_rows(
-    table: pd.DataFrame, targets: Sequence[str], bins: Bins | None, missing: Missing
-) -> tuple[pd.DataFrame, pd.DataFrame]:
+    table: pd.DataFrame,
+    targets: Sequence[str],
+    bins: Bins | None,
+    missing: Missing,
+    weighting: Weighting,
+) -> tuple[pd.DataFrame, pd.DataFrame, Cases | None]:
+    """Counted rows are written out, so that a row's cases can fall into different folds."""
     check_missing(missing)
-    X, Y = split_table(table, targets, bins)
+    table, cases = weighting.apply(table)
+    if cases and cases.kind == "counts":
+        table = table.iloc[cases.at_most(_MOST_CASES)]
+        cases = None
+    X, Y = split_table(table, targets, bins, cases)
     is_usable = Y.notna().all(axis=1).to_numpy()
     if missing == "drop":
         is_usable = is_usable & complete_rows(encode_table(table).codes)
-    return X[is_usable].reset_index(drop=True), Y[is_usable].reset_index(drop=True)
+    X, Y = (part[is_usable].reset_index(drop=True) for part in (X, Y))
+    return X, Y, cases and cases.among(is_usable)
 
 
 def model_named(name: str, bins: Bins | None, features: Sequence[str], missing: Missing) -> Any:
@@ -123,13 +152,25 @@ def model_named(name: str, bins: Bins | None, features: Sequence[str], missing: 
 
 
 def _try(
-    estimator: Any, X: pd.DataFrame, Y: pd.DataFrame, train: np.ndarray, test: np.ndarray
+    estimator: Any,
+    X: pd.DataFrame,
+    Y: pd.DataFrame,
+    cases: Cases | None,
+    tried: np.ndarray,
+    train: np.ndarray,
+    test: np.ndarray,
 ) -> Trial:
+    """``train`` has rows, and ``test`` has places among the rows that are ``tried``."""
+    if cases and not has_fit_parameter(estimator, "sample_weight"):
+        raise BayesLabError(
+            f"A {type(estimator).__name__} takes no weights. Compare another model."
+        )
+    weights = {"sample_weight": cases.per_row[train]} if cases else {}
     labels = Y.astype(object)
     start = time.perf_counter()
     with collected_warnings():  # folds are bound to meet unseen values
-        model = clone(estimator).fit(X.iloc[train], labels.iloc[train])
-        chances, best, classes = _answers(model, X.iloc[test])
+        model = clone(estimator).fit(X.iloc[train], labels.iloc[train], **weights)
+        chances, best, classes = _answers(model, X.iloc[tried[test]])
     seconds = time.perf_counter() - start
 
     best = np.asarray(best).reshape(len(test), -1)

@@ -60,12 +60,19 @@ def buckets_for(n: int) -> Buckets:
 
 @kernel
 def posteriors(
-    net: Tables, work: Buckets, rows: Codes, marginals: Floats, best: Codes, counts: Floats
+    net: Tables,
+    work: Buckets,
+    rows: Codes,
+    marginals: Floats,
+    best: Codes,
+    weights: Floats,
+    counts: Floats,
 ) -> Floats:
     """Each row's log-probability, or NaN if it is too large to solve.
 
     Fills in the targets' ``marginals``, end to end, and their ``best`` joint state. If ``counts``
-    is not empty, each family's posterior is added to it, in the layout of the tables.
+    is not empty, each family's posterior is added to it, times the row's weight, in the layout of
+    the tables.
     """
     results = np.empty(len(rows))
     for row_number in range(len(rows)):
@@ -76,7 +83,7 @@ def posteriors(
             _propagate(net, work, first_needed)
             _read_marginals(net, work, marginals[row_number])
             if len(counts):
-                _add_counts(net, work, rows[row_number], counts)
+                _add_counts(net, work, rows[row_number], weights[row_number], counts)
     return results
 
 
@@ -295,17 +302,17 @@ def _propagate(net: Tables, work: Buckets, first: int) -> None:
             else:
                 for j in range(step):
                     work.message[j] = 0.0
-                _sum_bucket_into(work, _line_up_message(net, work, variable), work.message, 0)
+                _sum_bucket_into(work, _line_up_message(net, work, variable), work.message, 0, 1.0)
             for j in range(step):
                 for cell in range(start + j, end, step):
                     work.spare[cell] = np.exp(work.cells[cell]) * work.message[j]
 
 
 @kernel
-def _sum_bucket_into(work: Buckets, bucket: int, small: Floats, at: int) -> None:
+def _sum_bucket_into(work: Buckets, bucket: int, small: Floats, at: int, weight: float) -> None:
     start = work.starts[bucket]
     for cell in range(work.starts[bucket + 1] - start):
-        small[at + work.places[cell]] += work.spare[start + cell]
+        small[at + work.places[cell]] += weight * work.spare[start + cell]
 
 
 @kernel
@@ -321,11 +328,11 @@ def _read_marginals(net: Tables, work: Buckets, marginals: Floats) -> None:
 
 
 @kernel
-def _add_counts(net: Tables, work: Buckets, row: Codes, counts: Floats) -> None:
+def _add_counts(net: Tables, work: Buckets, row: Codes, weight: float, counts: Floats) -> None:
     for variable in range(len(row)):
         if work.needed[variable]:
             bucket, at = _line_up_family(net, work, row, variable)
             if bucket < 0:
-                counts[at] += 1.0
+                counts[at] += weight
             else:
-                _sum_bucket_into(work, bucket, counts, at)
+                _sum_bucket_into(work, bucket, counts, at, weight)

@@ -55,7 +55,7 @@ class RowSolver:
         # Seen as one opaque value each, rows sort far quicker than with ``axis=0``.
         whole_rows = self._rows.view(f"V{self._rows.shape[1]}").ravel()
         _, firsts, alike = np.unique(whole_rows, return_index=True, return_inverse=True)
-        evidence, marginals, best = self._solve(self._rows[firsts], np.zeros(0))
+        evidence, marginals, best = self._solve(self._rows[firsts], np.zeros(0), np.zeros(0))
         return RowPosteriors(
             evidence[alike], [marginal[alike] for marginal in marginals], best[alike]
         )
@@ -66,14 +66,14 @@ class RowSolver:
         work = row_kernels.buckets_for(len(self._nodes))
         return row_kernels.chances(self._tables, work, self._rows[rows], ordered)
 
-    def expected_counts(self) -> tuple[dict[str, Floats], Floats]:
+    def expected_counts(self, weights: Floats) -> tuple[dict[str, Floats], Floats]:
         """Each family's counts, with the blanks shared out by posterior; and each row's evidence."""
         counts = np.zeros_like(self._tables.logs)
-        log_evidence = self._solve(self._rows, counts).log_evidence
+        log_evidence = self._solve(self._rows, weights, counts).log_evidence
         parts = zip(self._nodes, np.split(counts, self._tables.table_starts[1:-1]), strict=True)
         return {node.name: part.reshape(node.table.shape) for node, part in parts}, log_evidence
 
-    def _solve(self, rows: Codes, counts: Floats) -> RowPosteriors:
+    def _solve(self, rows: Codes, weights: Floats, counts: Floats) -> RowPosteriors:
         sizes = self._tables.sizes[self._tables.first_target :]
         marginals = np.zeros((len(rows), sizes.sum()))
         best = np.zeros((len(rows), len(sizes)), np.uint8)
@@ -83,7 +83,7 @@ class RowSolver:
             report(Progress("Solving rows", start, len(rows)))
             some = slice(start, start + _ROWS_BETWEEN_REPORTS)
             evidence[some] = row_kernels.posteriors(
-                self._tables, work, rows[some], marginals[some], best[some], counts
+                self._tables, work, rows[some], marginals[some], best[some], weights[some], counts
             )
         parts = np.split(marginals, sizes.cumsum()[:-1], axis=1)
         return RowPosteriors(evidence, [parts[i] for i in self._places], best[:, self._places])

@@ -14,9 +14,10 @@ from bayeslab.project.saving.upgrade import from_version_1
 from bayeslab.project.source import TableSource, Upload
 from bayeslab.samples import samples
 from bayeslab.tables.files import File
+from bayeslab.tables.frames import TYPED, remember
 from bayeslab.tables.options import ReadOptions
 from bayeslab.tables.read import with_offers
-from bayeslab.tables.reading.binary import parquet_as_stored
+from bayeslab.tables.reading.parquet import parquet_as_stored
 from bayeslab.tables.report import TableReport
 
 SUFFIX = ".bayeslab"
@@ -60,6 +61,7 @@ def stored_table(source: TableSource) -> schema.Table:
         report=converted(source.report, schema.Report),
         upload=converted(source.upload, schema.Upload) if source.upload else None,
         reading=source.reading.changed,
+        typed=list(source.table.attrs.get(TYPED, ())),
         sample=source.sample,
         origin=source.origin,
     )
@@ -67,6 +69,7 @@ def stored_table(source: TableSource) -> schema.Table:
 
 def restored_table(stored: schema.Table) -> TableSource:
     table = parquet_as_stored(File(stored.report.name, stored.parquet))
+    remember(table, stored.report.labels, stored.typed, counts=None)
     return TableSource(
         report=with_offers(TableReport(table=table, **msgspec.structs.asdict(stored.report))),
         upload=converted(stored.upload, Upload) if stored.upload else None,

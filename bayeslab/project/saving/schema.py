@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from bayeslab.model.network import Network
-from bayeslab.options import BinMethod, Detail, Estimator, Method, Missing, Sampler
+from bayeslab.options import BinMethod, Detail, Estimator, Method, Missing, Sampler, WeightKind
 
 FORMAT = "bayeslab-workspace"
 VERSION = 2
@@ -33,6 +33,8 @@ class Report(Struct):
     sheet: str | None
     sheets: tuple[str, ...]
     notes: tuple[str, ...]
+    labels: dict[str, str]
+    counts: str | None
 
 
 class Table(Struct):
@@ -42,6 +44,7 @@ class Table(Struct):
     report: Report
     upload: Upload | None
     reading: dict[str, Any]
+    typed: list[str]
     sample: str | None
     origin: Network | None
 
@@ -56,6 +59,8 @@ class Choices(Struct):
     targets: list[str]
     bins: Bins
     missing: Missing
+    weights: str | None
+    weight_kind: WeightKind
     method: Method
     alpha: Annotated[float, Meta(gt=0, lt=1)]
     refine: bool

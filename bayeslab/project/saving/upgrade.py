@@ -16,7 +16,8 @@ _BUILT = "Built by hand"
 
 
 def from_version_1(old: Entries) -> Entries:
-    table = {name: old[name] for name in ("report", "upload", "reading", "sample", "origin")}
+    table = {name: old[name] for name in ("upload", "reading", "sample", "origin")}
+    table |= {"report": {**old["report"], "labels": {}, "counts": None}, "typed": []}
     settings = old["settings"]
     return {
         "format": old["format"],
@@ -41,6 +42,8 @@ def _choices(settings: Entries) -> Entries:
         **settings["options"],
         "detail": "outline",
         "outcomes": False,
+        "weights": None,
+        "weight_kind": "counts",
         "bins": {"method": old["bin_method"], "count": old["bin_count"], "columns": old["cuts"]},
     }
 

@@ -42,8 +42,8 @@ def _search_again(
     filled: Dataset, dag: Graph, rule: ScoreRule, knowledge: Knowledge, seed: int
 ) -> Graph:
     """Along the same edges, from a random order, so that it owes nothing to the first directions."""
-    drawn = np.random.default_rng(seed).integers(filled.n_rows, size=min(filled.n_rows, _MOST_ROWS))
-    resample = filled.with_codes(filled.codes[:, np.unique(drawn)])
+    generator = np.random.default_rng(seed)
+    resample = filled.sample(_MOST_ROWS, generator).resampled(generator)
     required = [arc for arc in knowledge.required if set(arc) <= set(dag.nodes)]
     order = list(parents_first((), required))
     shuffler = random.Random(seed)

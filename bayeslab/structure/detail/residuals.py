@@ -30,15 +30,15 @@ class ResidualScanner:
     """``filled`` is ``data`` with its blanks drawn."""
 
     def __init__(self, data: Dataset, filled: Dataset, seed: int) -> None:
-        rows = np.sort(np.random.default_rng(seed).permutation(data.n_rows)[:_MOST_ROWS])
-        self._rows_per_row = data.n_rows / len(rows)
-        self._is_known = {name: data.column(name)[rows] != BLANK for name in data.variables}
-        self._filled = filled.with_codes(filled.codes[:, rows])
+        some = data.sample(_MOST_ROWS, np.random.default_rng(seed))
+        self._filled = filled.sample(_MOST_ROWS, np.random.default_rng(seed))  # the same cases
+        self._rows_per_row = data.n_rows / some.n_rows
+        self._is_known = {name: some.column(name) != BLANK for name in data.variables}
         self._names = list(data.variables)
         features = [self._features_of(name) for name in self._names]
         self._features = np.vstack(features).astype(np.float32)
         self._squares = self._features**2
-        self._correlations = (self._features @ self._features.T).astype(float) / len(rows)
+        self._correlations = (self._features @ self._features.T).astype(float) / some.n_rows
         self._owners = np.repeat(np.arange(len(features)), [len(part) for part in features])
         self._is_wiggle = np.concatenate([basis_of(v).is_wiggle for v in data.variables.values()])
 
@@ -85,7 +85,7 @@ class ResidualScanner:
         variances = np.zeros_like(residuals)
         residuals[is_known] = patterns[states] - expected
         variances[is_known] = (chances @ patterns**2 - expected**2).clip(0)
-        return residuals, variances  # type: ignore[return-value]
+        return residuals, variances
 
     def _features_of(self, name: str) -> Floats:
         """A row for each of a variable's patterns, uncorrelated and of variance 1, the trend first."""

@@ -18,6 +18,7 @@ from joblib import Parallel, delayed
 from bayeslab.data.binning import Bins
 from bayeslab.data.dataset import Dataset
 from bayeslab.data.encoding import as_in_a_project, searchable
+from bayeslab.data.weights import Weighting, Weights
 from bayeslab.errors import whole_number
 from bayeslab.model.graph import Arc, Graph, Pair
 from bayeslab.options import (
@@ -30,10 +31,12 @@ from bayeslab.options import (
     DEFAULT_RESAMPLES,
     DEFAULT_SCORE,
     DEFAULT_SEED,
+    DEFAULT_WEIGHT_KIND,
     Detail,
     Method,
     Missing,
     ScoreName,
+    WeightKind,
 )
 from bayeslab.progress import OnProgress, Progress
 from bayeslab.structure.knowledge import checked_knowledge
@@ -76,6 +79,8 @@ def bootstrap(
     max_tests: int | None = DEFAULT_MAX_TESTS,
     max_tests_per_node: int | None = DEFAULT_MAX_TESTS_PER_NODE,
     on_progress: OnProgress | None = None,
+    weights: Weights = None,
+    weight_kind: WeightKind = DEFAULT_WEIGHT_KIND,
 ) -> Confidence:
     """Search again and again on rows drawn with replacement.
 
@@ -94,6 +99,8 @@ def bootstrap(
         The number of processes, as in joblib. It does not change the result.
     on_progress
         Called after each resample. If it returns True, those so far are reported.
+    weights, weight_kind
+        As in ``encode_table``.
 
     Returns
     -------
@@ -112,7 +119,9 @@ def bootstrap(
     >>> confidence.blanket["rain"]
     1.0
     """
-    data = searchable(as_in_a_project(table, targets, bins, missing))
+    data = searchable(
+        as_in_a_project(table, targets, bins, missing, Weighting(weights, weight_kind))
+    )
     settings = SearchSettings(
         method=method,
         alpha=alpha,
@@ -157,6 +166,5 @@ def bootstrap(
 def _search_again(
     search: Callable[[Dataset], SearchResult], data: Dataset, draw: np.random.SeedSequence
 ) -> tuple[Graph, set[str]]:
-    rows = np.unique(np.random.default_rng(draw).integers(data.n_rows, size=data.n_rows))
-    found = search(data.with_codes(data.codes[:, rows]))
+    found = search(data.resampled(np.random.default_rng(draw)))
     return found.graph, found.blanket

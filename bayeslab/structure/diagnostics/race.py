@@ -12,6 +12,7 @@ import pandas as pd
 from bayeslab.data.binning import Bins
 from bayeslab.data.dataset import Dataset
 from bayeslab.data.encoding import prepare
+from bayeslab.data.weights import Weighting, Weights
 from bayeslab.errors import distinct_names
 from bayeslab.model.graph import Arc, Pair, pair
 from bayeslab.model.network import Network
@@ -23,9 +24,11 @@ from bayeslab.options import (
     DEFAULT_MISSING,
     DEFAULT_SCORE,
     DEFAULT_SEED,
+    DEFAULT_WEIGHT_KIND,
     Method,
     Missing,
     ScoreName,
+    WeightKind,
 )
 from bayeslab.progress import OnProgress
 from bayeslab.structure.events import Opened, Removed, Tested, Verdict
@@ -95,6 +98,8 @@ def race(
     max_tests: int | None = DEFAULT_MAX_TESTS,
     max_tests_per_node: int | None = DEFAULT_MAX_TESTS_PER_NODE,
     on_progress: OnProgress | None = None,
+    weights: Weights = None,
+    weight_kind: WeightKind = DEFAULT_WEIGHT_KIND,
 ) -> Race:
     """Run several searches on the same table, and count what each one spends.
 
@@ -108,6 +113,8 @@ def race(
         As in ``learn_structure``, and the same for every search.
     max_order, max_tests, max_tests_per_node, on_progress
         Likewise.
+    weights, weight_kind
+        As in ``encode_table``.
 
     Returns
     -------
@@ -126,7 +133,11 @@ def race(
     >>> bool((costs["cost"] >= costs["floor"]).all())
     True
     """
-    data = table if isinstance(table, Network) else prepare(table, bins, missing, targets)
+    data = (
+        table
+        if isinstance(table, Network)
+        else prepare(table, bins, missing, targets, Weighting(weights, weight_kind))
+    )
     learn_structure(data, targets, max_tests=1)  # so that the first runner does not pay to set up
     search_by = partial(
         learn_structure,

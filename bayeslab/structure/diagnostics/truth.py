@@ -11,7 +11,7 @@ import numpy as np
 
 from bayeslab.data.dataset import Dataset
 from bayeslab.data.values import BLANK, encode
-from bayeslab.errors import TooLargeError, listing
+from bayeslab.errors import BayesLabError, TooLargeError, listing
 from bayeslab.inference.queries import sample
 from bayeslab.model.graph import Graph, Pair, pair
 from bayeslab.model.network import Network
@@ -73,6 +73,10 @@ def sampled_dataset(network: Network, n_rows: int, seed: int = DEFAULT_SEED) -> 
 
 def judge(search: SearchResult, network: Network) -> Judgement:
     """An edge is undecided if it was left open though correct tests would direct it."""
+    if not isinstance(search, SearchResult):
+        raise BayesLabError(
+            f"A {type(search).__name__} cannot be judged. Give a search, from learn_structure."
+        )
     whole = network.graph
     targets = network.require(search.targets, "target")
     network.require(search.graph.nodes)

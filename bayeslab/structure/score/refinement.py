@@ -84,10 +84,8 @@ class Rescorer:
         start = complete(graph)
         likely = None
         if data.n_rows > 2 * _ROWS_TO_EXPLORE:
-            rows = np.random.default_rng(self.seed).choice(
-                data.n_rows, _ROWS_TO_EXPLORE, replace=False
-            )
-            start = self._search(data.with_codes(data.codes[:, rows]), graph, shake, events=[])
+            some = data.sample(_ROWS_TO_EXPLORE, np.random.default_rng(self.seed))
+            start = self._search(some, graph, shake, events=[])
             shake = False
             likely = start.skeleton | graph.skeleton
         score = Score(data, self.rule)

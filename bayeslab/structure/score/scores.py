@@ -43,7 +43,7 @@ class Score:
     def of(self, child: int, parents: int) -> float:
         if parents not in self._known[child]:
             counts = self._data.counts([self.names[i] for i in (*members(parents), child)])
-            tables = counts.astype(np.int32).reshape(1, -1, counts.shape[-1], 1)
+            tables = np.rint(counts).astype(np.int32).reshape(1, -1, counts.shape[-1], 1)
             self._known[child][parents] = self._scores(tables, [1], parents.bit_count())[0]
         return self._known[child][parents]
 

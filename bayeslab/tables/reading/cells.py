@@ -18,11 +18,15 @@ MAX_CELLS = 500_000_000
 
 @dataclass(frozen=True)
 class Cells:
-    """A column as its distinct ``texts``, and which of them each row holds."""
+    """A column as its distinct ``texts``, and which of them each row holds.
+
+    If it is known to hold states, however they look, ``states`` has those whose order is known.
+    """
 
     name: str
     texts: list[str]
     rows: Integers
+    states: tuple[str, ...] | None = None
 
     @staticmethod
     def of(column: "Cells | pd.Series") -> "Cells":
@@ -30,7 +34,14 @@ class Cells:
             return column
         rows, distinct = pd.factorize(column, use_na_sentinel=False)
         texts = ["" if pd.isna(value) else state_name(value) for value in distinct]
+        if getattr(column.dtype, "ordered", False):
+            return Cells(column.name, texts, rows, tuple(map(state_name, column.cat.categories)))
         return Cells(column.name, texts, rows)
+
+    @property
+    def used_texts(self) -> set[str]:
+        """Those that some row holds, without the space around them."""
+        return {text.strip() for text, n in zip(self.texts, self.uses, strict=True) if n}
 
     @cached_property
     def uses(self) -> Integers:
@@ -46,11 +57,11 @@ class Cells:
 Written = Cells | pd.Series  # a Series where the file leaves no doubt what its values are
 
 
-def check_table_size(name: str, n_rows: int, n_columns: int) -> None:
+def check_table_size(name: str, n_rows: int, n_columns: int, most_cells: int = MAX_CELLS) -> None:
     for what, size, limit in (
         ("columns", n_columns, MAX_COLUMNS),
         ("rows", n_rows, MAX_ROWS),
-        ("cells", n_rows * n_columns, MAX_CELLS),
+        ("cells", n_rows * n_columns, most_cells),
     ):
         if size > limit:
             raise TooLargeError(

@@ -13,12 +13,12 @@ import pyarrow as pa
 import pyarrow.compute
 import pyarrow.csv
 
-from bayeslab.errors import BayesLabError, listing
+from bayeslab.errors import BayesLabError
 from bayeslab.tables.options import ReadOptions
 from bayeslab.tables.reading.cells import Cells, Written, check_table_size
 from bayeslab.tables.reading.footnotes import without_notes_below
+from bayeslab.tables.reading.irregular import ShortRows, irregular_rows
 from bayeslab.tables.reading.outline import Outline, find_outline
-from bayeslab.tables.reading.rows import rows_of
 from bayeslab.tables.text import TextFile
 
 _BLOCK = 2**23
@@ -57,6 +57,8 @@ def split(
     if outline.has_header:
         columns = _without_repeated_names(columns, notes)
     columns = _without_blank_columns(columns)
+    if outline.has_row_names and not verbatim:
+        columns = _without_row_numbers(columns, notes)
     return _without_blank_rows(file.name, columns, keeps_gaps=verbatim), outline
 
 
@@ -119,6 +121,8 @@ class _Body:
         self._last_line = last_line
         self._is_spaced = is_spaced
         self._verbatim = verbatim
+        self._short_rows = ShortRows(outline, keeps_all=verbatim)
+        self._n_short_rows = 0
         self.is_irregular = False
         self.notes_from: int | None = None
 
@@ -137,7 +141,10 @@ class _Body:
         ]
         n_rows = 0
         for block in self._blocks():
+            self._n_short_rows = 0
             arrays = self._parse(block, as_numbers)
+            if self._n_short_rows:
+                arrays = self._parse(self._short_rows.padded(block), as_numbers)
             n_rows += len(arrays[0])
             check_table_size(self._file.name, n_rows, len(arrays))
             for collector, array in zip(collectors, arrays, strict=True):
@@ -147,43 +154,8 @@ class _Body:
         return [collector.finish() for collector in collectors]
 
     def irregular_rows(self) -> list[str]:
-        """The slow second look that finds the line numbers."""
-        name = self._file.name
-        delimiter = self._outline.delimiter
-        width = len(self._outline.names)
         lines = (line for block in self._blocks() for line in re.findall(r".*\n", block))
-        ragged = []
-        joined = []
-        n_rows = 0
-        for line_in_body, cells in rows_of(lines, delimiter, strict=True):
-            line = self._outline.lines_above_data + line_in_body
-            n_rows += 1
-            if not cells:
-                raise BayesLabError(
-                    f"In {name!r}, a quotation mark in the row on line {line} is not closed where "
-                    'its cell ends. Close it, or write it as "" inside a quoted cell.'
-                )
-            if len(cells) != width:
-                ragged.append(line)
-            parts = delimiter.join(cells).split("\n")
-            if len(parts) > 1 and all(part.count(delimiter) == width - 1 for part in parts):
-                joined.append(line)
-
-        notes = []
-        if ragged:
-            where = f"lines {listing(ragged)}" if len(ragged) > 1 else f"line {ragged[0]}"
-            if len(ragged) > max(5, n_rows / 10):
-                raise BayesLabError(
-                    f"In {name!r}, most rows have {width} cells, but {where} do not. Give every row "
-                    f"a cell for each column, and put quotes round cells that hold {delimiter!r}."
-                )
-            notes.append(f"Skipped {where}, not having {width} cells like the rest.")
-        if joined:
-            notes.append(
-                f"A quotation mark on line {listing(joined)} joins the lines after it into one "
-                "cell, though they look like rows. If they are, remove the mark."
-            )
-        return notes
+        return irregular_rows(self._file.name, lines, self._outline, self._short_rows)
 
     def _blocks(self) -> Iterator[str]:
         """The text of the data: at least one block, each ending where a row does."""
@@ -201,7 +173,7 @@ class _Body:
                     return
                 if is_last:
                     block = self._without_notes(block, lines_above)
-                yield self._padded(block) if self._verbatim else block
+                yield block
                 lines_above += n_lines
 
     def _without_notes(self, block: str, lines_above: int) -> str:
@@ -210,21 +182,10 @@ class _Body:
             self.notes_from = lines_above + rows.count("\n") + 1
         return f"{rows}\n"
 
-    def _padded(self, block: str) -> str:
-        """Short rows get blank cells, so that the parser keeps them."""
-        if '"' in block:  # a line may then be only a part of a row
-            return block
-        delimiter = self._outline.delimiter
-        padded = []
-        for line in block.split("\n"):
-            if line:
-                n_missing = len(self._outline.names) - 1 - line.count(delimiter)
-                padded.append(line + delimiter * n_missing)
-        return "\n".join(padded) + "\n"
-
     def _parse(self, block: str, as_numbers: Collection[str]) -> list[pa.Array]:
-        def skip(row: object) -> str:
+        def skip(row: pa.csv.InvalidRow) -> str:
             self.is_irregular = True
+            self._n_short_rows += row.actual_columns < row.expected_columns
             return "skip"
 
         content = block.encode()
@@ -280,19 +241,31 @@ def _holds_measurements(array: pa.Array) -> bool:
 
 def _without_repeated_names(columns: list[Written], notes: list[str]) -> list[Written]:
     """The line of names comes again where files were joined end to end."""
-    named_again = [
-        column for column in columns if isinstance(column, Cells) and column.name in column.texts
-    ]
-    if len(columns) < 2 or len(named_again) < len(columns):
-        return columns
-    holds_its_name = (column.rows == column.texts.index(column.name) for column in named_again)
+    holds_its_name = []
+    for column in columns:
+        if not isinstance(column, Cells):
+            return columns
+        is_name = np.array([text.strip() == column.name for text in column.texts], bool)
+        if not is_name.any():
+            return columns
+        holds_its_name.append(is_name[column.rows])
     repeats = reduce(np.logical_and, holds_its_name)
-    if not repeats.any():
+    are_tick_boxes = all(len(Cells.of(column).used_texts - {""}) == 1 for column in columns)
+    if len(columns) < 2 or are_tick_boxes or not repeats.any():
         return columns
     notes.append(
         f"The line of names comes again further down, and was skipped there ({repeats.sum():,} times)."
     )
     return _only_rows(columns, ~repeats)
+
+
+def _without_row_numbers(columns: list[Written], notes: list[str]) -> list[Written]:
+    """R writes 1, 2, 3 before the rows, under no name at all."""
+    first = Cells.of(columns[0])
+    if first.texts != [str(number + 1) for number in range(len(first.rows))]:
+        return columns
+    notes.append("That column only numbers the rows, and was left out.")
+    return columns[1:]
 
 
 def _without_blank_columns(columns: list[Written]) -> list[Written]:

@@ -5,10 +5,13 @@ import re
 from collections import Counter
 from itertools import pairwise
 
+from bayeslab.tables.reading.header import is_mostly_numbers
+from bayeslab.tables.reading.missing import is_a_mark
 from bayeslab.tables.reading.outline import Outline
 from bayeslab.tables.reading.rows import LOOK_AT_ROWS, Row, count_numbers, filled_cells, rows_of
 
 _MAX_NOTE_LINES = 30
+_FEWEST_ROWS_TO_JUDGE_BY = 10
 _NOTE = re.compile(r"(?i)(sources?|notes?)\s*:|(exported|generated|printed) |[*†©#]+ ?[^\W\d]\w* ")
 _SUMMARY = re.compile(r"(?i)(grand )?totals?:?|sum|average|mean|合计|总计")
 
@@ -48,10 +51,11 @@ def _first_line_of_notes(lines: list[str], outline: Outline, only_if_sure: bool)
         )
         may_be_a_note = is_new_text and (is_sparse or is_marked)
         is_total = follows_a_gap and notes_from is None and _is_unlabelled_total(cells, rows)
-        if not (may_be_a_note or is_total):
+        is_scribble = not only_if_sure and _is_scribbled(cells, rows, line)
+        if not (may_be_a_note or is_total or is_scribble):
             break
         is_remark = len(filled) == 1 and _is_prose(opening) and not prose_may_be_data
-        if not (is_marked or is_remark):
+        if not (is_marked or is_remark or is_scribble):
             are_all_notes = False
         if are_all_notes or (follows_a_gap and gaps_are_rare):
             notes_from = line
@@ -69,3 +73,17 @@ def _is_unlabelled_total(cells: list[str], rows: list[Row]) -> bool:
     filled = filled_cells(cells)
     others_have_labels = all(other[0].strip() for _, other in rows[:-1] if other)
     return others_have_labels and count_numbers(filled) == len(filled)
+
+
+def _is_scribbled(cells: list[str], rows: list[Row], line: int) -> bool:
+    """Half blank, and words that no row above has, one of them in a column of numbers."""
+    above = [other for start, other in rows if start < line and len(other) == len(cells)]
+    if len(filled_cells(cells)) > len(cells) / 2 or len(above) < _FEWEST_ROWS_TO_JUDGE_BY:
+        return False
+    columns = zip(cells, zip(*above, strict=True), strict=True)
+    filled = [(cell, column) for cell, column in columns if cell.strip()]
+    are_new_words = all(
+        cell not in column and not re.search(r"\d", cell) and not is_a_mark(cell)
+        for cell, column in filled
+    )
+    return are_new_words and any(is_mostly_numbers(column) for _, column in filled)

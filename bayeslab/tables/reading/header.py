@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from bayeslab.errors import BayesLabError, listing
 from bayeslab.tables.reading.rows import count_numbers, looks_numeric
@@ -18,15 +19,17 @@ def is_header(first: list[str], body: list[list[str]]) -> bool:
         return True
     columns = [[cell.strip() for cell in column] for column in zip(*body, strict=True)]
     tops = [cell.strip() for cell in first[: len(columns)]]
+    if _numbers_its_columns(tops, columns):
+        return True
     n_numbers_over_numbers = 0
     recurs = []  # for each column of few values, whether its top cell is one of them
     for top, column in zip(tops, columns, strict=False):
-        if _is_mostly_numbers(column):
+        if is_mostly_numbers(column):
             if looks_numeric(top):
                 n_numbers_over_numbers += 1
-            elif _could_be_a_name(top):
+            elif could_be_a_name(top):
                 return True
-        if len(set(column)) <= len(column) / 4:
+        if has_few_values(column) and not (top and is_one_word_or_blank(column)):
             recurs.append(top in column)
     if not recurs:
         return not all(map(looks_numeric, tops))
@@ -35,14 +38,16 @@ def is_header(first: list[str], body: list[list[str]]) -> bool:
 
 
 def starts_with_units(body: list[list[str]]) -> bool:
-    """Whether the first row holds nothing but units, with numbers under each."""
+    """Whether the first row holds nothing but units, or dashes for none, with numbers under each."""
     has_a_unit = False
     for top, *below in zip(*body, strict=True):
-        if top.strip() in ("", "-"):
-            continue
-        if not (_UNIT.fullmatch(top.strip()) and _is_mostly_numbers(below)):
+        unit = top.strip()
+        if _UNIT.fullmatch(unit) and is_mostly_numbers(below):
+            has_a_unit = True
+        elif unit == "-":  # unless the column writes a missing value so
+            has_a_unit |= is_mostly_numbers(below) and top not in below
+        elif unit:
             return False
-        has_a_unit = True
     return has_a_unit
 
 
@@ -76,10 +81,36 @@ def distinct_headings(header: list[str], width: int, notes: list[str]) -> list[s
     return list(names)
 
 
-def _is_mostly_numbers(cells: Sequence[str]) -> bool:
+def is_mostly_numbers(cells: Sequence[str]) -> bool:
     return count_numbers(cells) > len(cells) / 2
 
 
-def _could_be_a_name(cell: str) -> bool:
+def could_be_a_name(cell: str) -> bool:
     has_a_word = bool(re.search(r"\w{3}|[^\W\d]", cell))
     return has_a_word and cell.lower() not in ("na", "n/a", "nan", "null")
+
+
+def has_few_values(cells: Sequence[str]) -> bool:
+    return len(set(cells)) <= len(cells) / 4
+
+
+def is_one_word_or_blank(cells: Sequence[str]) -> bool:
+    """As under a tick box, which may well repeat its own name."""
+    return len(set(cells)) == 2 and "" in cells
+
+
+def _numbers_its_columns(tops: list[str], columns: list[list[str]]) -> bool:
+    """Questions or years in a run, beside a word that its column never holds.
+
+    >>> _numbers_its_columns(["group", "1", "2", "3"], [["a", "b"] * 4, *[["1", "2"] * 4] * 3])
+    True
+    """
+    numbers = [int(top) for top in tops if re.fullmatch("[0-9]{1,4}", top)]
+    is_a_run = len(numbers) >= 3 and all(b == a + 1 for a, b in pairwise(numbers))
+    return is_a_run and any(
+        could_be_a_name(top)
+        and not looks_numeric(top)
+        and has_few_values(column)
+        and top not in column
+        for top, column in zip(tops, columns, strict=False)
+    )

@@ -5,27 +5,36 @@ All the work is done on a column's distinct spellings, so it does not grow with 
 
 from itertools import accumulate
 
+import numpy as np
 import pandas as pd
 
 from bayeslab.tables.options import ReadOptions
 from bayeslab.tables.reading.cells import Cells, Written
 from bayeslab.tables.reading.dates import day_comes_first, is_date, read_dates
-from bayeslab.tables.reading.missing import accept_as, without_marks
+from bayeslab.tables.reading.lookalikes import holds_section_numbers, without_flags
+from bayeslab.tables.reading.missing import Blanked, accept_as, without_marks
 from bayeslab.tables.reading.numbers import Readings, as_numbers, decimal_style
-from bayeslab.tables.reading.words import as_words
+from bayeslab.tables.reading.words import as_words, could_be_an_answer
 
 _COMPACT_FROM_CELLS = 20_000_000
 
 
 def interpret(
     written: list[Written], delimiter: str, options: ReadOptions, notes: list[str]
-) -> pd.DataFrame:
-    """Turn columns of cells into columns of numbers, dates or categories, adding to ``notes``."""
+) -> tuple[pd.DataFrame, list[str]]:
+    """Turn columns of cells into columns of numbers, dates or categories, adding to ``notes``.
+
+    Returns too an account of the marks that became blank as a matter of course.
+    """
     table = {column.name: column for column in written if options.type_of(column.name) != "ignore"}
-    columns = [
-        without_marks(Cells.of(column), options.na_values)
+    as_written = {
+        name: Cells.of(column)
         for name, column in table.items()
-        if isinstance(column, Cells) or options.na_values or options.type_of(name)
+        if isinstance(column, Cells) or options.marks_of(name) or options.type_of(name)
+    }
+    columns = [
+        without_flags(without_marks(column, options.marks_of(name)), notes)
+        for name, column in as_written.items()
     ]
 
     # One way of writing numbers, and one of writing dates, holds for the whole file.
@@ -36,12 +45,15 @@ def interpret(
 
     # Numbers are tried first, then dates. What is neither is words.
     word_columns = []
+    blanked = Blanked()
     na_is_missing = False
     ends = accumulate(len(column.texts) for column in columns)
     for column, end in zip(columns, ends, strict=True):
         readings = all_readings[end - len(column.texts) : end]
         kind = options.type_of(column.name)
         is_asked = kind is not None
+        if not is_asked and (column.states is not None or holds_section_numbers(column, notes)):
+            kind = "category"
         values: pd.Index | None = None
         if kind in (None, "number"):
             values = as_numbers(column, readings, style, is_asked, notes)
@@ -53,14 +65,16 @@ def interpret(
         if values.dtype == int and len(column.rows) * len(table) > _COMPACT_FROM_CELLS:
             values = pd.to_numeric(values, downcast="integer")
         table[column.name] = values.to_numpy()[column.rows]
-        if (
-            "NA" in column.texts
-        ):  # a file that writes NA for a missing number does so for a word too
-            na_is_missing = True
+        blanked.add(as_written[column.name], readings.is_missing)
+        # A file that writes NA for a missing number does so for a word too.
+        na_is_missing |= "NA" in column.texts
 
     for column in word_columns:
-        table[column.name] = as_words(column, na_is_missing, options, notes)
-    return pd.DataFrame(table, copy=False)
+        states = as_words(column, na_is_missing, options, notes)
+        table[column.name] = states[column.rows]
+        is_told = np.array([could_be_an_answer(text) for text in column.texts], bool)
+        blanked.add(as_written[column.name], states.isna() & ~is_told)
+    return pd.DataFrame(table, copy=False), blanked.notes()
 
 
 def _starts_with_dates(column: Cells) -> bool:

@@ -1,13 +1,14 @@
 """Which cells become blank: marks for a missing value, and strays among numbers or dates."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bayeslab.errors import listing
+from bayeslab.errors import counted, listing
 from bayeslab.tables.reading.cells import Cells
 
 ALWAYS_MISSING = frozenset(
@@ -40,6 +41,7 @@ MISSING_AMONG_NUMBERS = frozenset(
         "–",
         "—",
         "..",
+        ":",
         "n.a.",
         "nd",
         "inf",
@@ -48,6 +50,31 @@ MISSING_AMONG_NUMBERS = frozenset(
 )
 COULD_BE_ANSWERS = frozenset({"none", "unknown", "nd", "inf", "-inf"})
 _ZERO_DECIMALS = re.compile(r"(?<=\d)[.,]00?$")
+
+
+def is_a_mark(cell: str) -> bool:
+    """Whether it would mean missing among numbers."""
+    return cell.strip().lower() in ALWAYS_MISSING | MISSING_AMONG_NUMBERS
+
+
+class Blanked:
+    """Which marks became blank, in which columns, and in how many cells."""
+
+    def __init__(self) -> None:
+        self._cells: dict[str, Counter[str]] = {}
+
+    def add(self, written: Cells, is_blank: NDArray[np.bool_]) -> None:
+        """``is_blank`` has an entry for each of the column's texts."""
+        for i in np.flatnonzero(is_blank):
+            mark = written.texts[i].strip()
+            if mark and written.uses[i]:
+                self._cells.setdefault(mark, Counter())[written.name] += int(written.uses[i])
+
+    def notes(self) -> list[str]:
+        return [
+            f"{mark!r} became blank in {counted(cells.total(), 'cell')} of {listing(cells, 3)}."
+            for mark, cells in self._cells.items()
+        ]
 
 
 def without_marks(column: Cells, marks: Sequence[str]) -> Cells:

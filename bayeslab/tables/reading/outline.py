@@ -1,10 +1,7 @@
 """Find the table in delimited text: its delimiter, where it starts, and its names."""
 
-import io
 import re
-from collections import Counter
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, field
 
 from bayeslab.errors import BayesLabError
 from bayeslab.tables.options import ReadOptions
@@ -15,7 +12,15 @@ from bayeslab.tables.reading.header import (
     is_header,
     starts_with_units,
 )
-from bayeslab.tables.reading.rows import LOOK_AT_ROWS, Row, count_numbers, filled_cells, rows_of
+from bayeslab.tables.reading.rows import (
+    Row,
+    count_numbers,
+    evenness,
+    filled_cells,
+    first_rows,
+    usual_width,
+)
+from bayeslab.tables.reading.stacked_header import count_header_rows, groups_the_names, headings
 
 DELIMITERS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
 _EXCEL_HINT = re.compile(r"sep=([,;|\t])\n")
@@ -23,39 +28,96 @@ _EXCEL_HINT = re.compile(r"sep=([,;|\t])\n")
 
 @dataclass(frozen=True)
 class Outline:
-    """A table's layout. Its ``first_line`` is that of the header, if it has one."""
+    """A table's layout. Its ``first_line`` is that of the header, if it has one.
+
+    ``first_rows`` are some whole rows of its data, and ``labels`` the questions behind short names.
+    """
 
     delimiter: str
     names: list[str]
     has_header: bool
     first_line: int
     lines_above_data: int
+    first_rows: list[list[str]]
+    labels: dict[str, str] = field(default_factory=dict)
+    has_row_names: bool = False
 
 
 def find_outline(name: str, start: str, options: ReadOptions, notes: list[str]) -> Outline:
     """From the ``start`` of a file's text. What is skipped or renamed is added to ``notes``."""
     delimiter, rows = _delimiter_and_rows(name, start, options)
-    width = _usual_width(rows)
+    width = usual_width(rows)
     check_table_size(name, 1, width)
 
     top = 0 if options.first_line else _table_start(rows, width)
-    line, first = rows[top]
+    rows = rows[top:]
+    line, first = rows[0]
     if top:
         notes.append(f"The table starts on line {line}; the text above it was skipped.")
-    body = [cells for _, cells in rows[top + 1 :] if len(cells) == width]
+    if _has_short_rows(rows, width):
+        width = len(first)
+    body = [cells for _, cells in rows[1:] if len(cells) == width]
 
-    has_header = options.header
-    if has_header is None:
-        has_header = _guess_header(rows[top], body, width, notes)
-    if not has_header:
-        return Outline(delimiter, distinct_headings([], width, notes), False, line, line - 1)
+    n_header_rows = _n_header_rows(rows, body, width, options, notes)
+    if n_header_rows == 0:
+        return Outline(delimiter, distinct_headings([], width, notes), False, line, line - 1, body)
+    if n_header_rows > 1:
+        return _under_a_stacked_header(delimiter, rows, n_header_rows, width, notes)
 
-    names = _names(rows[top], body, width, notes)
-    lines_above_data = line + "".join(first).count("\n")  # a quoted name may span lines
-    if options.header is None and starts_with_units(body):
-        lines_above_data, _ = rows[top + 1]
+    names = _names(rows[0], body, width, notes)
+    lines_above_data = _last_line(rows[0])
+    if options.header is None and options.header_rows is None and starts_with_units(body):
+        lines_above_data, _ = rows[1]
         notes.append(f"Line {lines_above_data} holds units, not data, and was skipped.")
-    return Outline(delimiter, names, True, line, lines_above_data)
+    is_as_in_r = _lacks_a_name_for_row_names(first, body, width)
+    return Outline(delimiter, names, True, line, lines_above_data, body, has_row_names=is_as_in_r)
+
+
+def _n_header_rows(
+    rows: list[Row], body: list[list[str]], width: int, options: ReadOptions, notes: list[str]
+) -> int:
+    if options.header_rows is not None:
+        return options.header_rows
+    if options.header is False:
+        return 0
+    n_rows = 1
+    if len(rows[0][1]) == width and not starts_with_units(body):
+        n_rows = count_header_rows([_fitted(cells, width) for _, cells in rows])
+    if n_rows == 1 and options.header is None:
+        return int(_guess_header(rows[0], body, width, notes))
+    return n_rows
+
+
+def _under_a_stacked_header(
+    delimiter: str, rows: list[Row], n_rows: int, width: int, notes: list[str]
+) -> Outline:
+    if n_rows >= len(rows):
+        raise BayesLabError(f"A header of {n_rows:,} rows leaves no data. Give fewer header rows.")
+    table = [_fitted(cells, width) for _, cells in rows]
+    found = headings(table[:n_rows], table[n_rows:])
+    names = distinct_headings([heading.name for heading in found], width, notes)
+    labels = {name: label for name, (_, label) in zip(names, found, strict=True) if label}
+    first_line = rows[0][0]
+    last_line = _last_line(rows[n_rows - 1])
+    notes.append(f"Lines {first_line} to {last_line} were all read as the header.")
+    return Outline(delimiter, names, True, first_line, last_line, table[n_rows:], labels)
+
+
+def _fitted(cells: list[str], width: int) -> list[str]:
+    return cells[:width] + [""] * (width - len(cells))
+
+
+def _last_line(row: Row) -> int:
+    """A quoted cell may span lines."""
+    line, cells = row
+    return line + "".join(cells).count("\n")
+
+
+def _has_short_rows(rows: list[Row], width: int) -> bool:
+    """Whether most rows leave out their last cells, while the header and some others have them all."""
+    header, *body = (cells for _, cells in rows)
+    names_more = bool(filled_cells(header[width:]))
+    return names_more and any(len(cells) == len(header) for cells in body)
 
 
 def _delimiter_and_rows(name: str, start: str, options: ReadOptions) -> tuple[str, list[Row]]:
@@ -68,8 +130,8 @@ def _delimiter_and_rows(name: str, start: str, options: ReadOptions) -> tuple[st
     rest = "".join(start.split("\n", n_skipped)[n_skipped:])
     text = "\n" * n_skipped + rest
     if delimiter is None:
-        delimiter = max(DELIMITERS, key=lambda candidate: _evenness(_first_rows(text, candidate)))
-    rows = _first_rows(text, delimiter)
+        delimiter = max(DELIMITERS, key=lambda candidate: evenness(first_rows(text, candidate)))
+    rows = first_rows(text, delimiter)
     if not rows or not text.lstrip("".join(DELIMITERS) + " \n"):
         where = f" from line {options.first_line} on" if options.first_line else ""
         raise BayesLabError(f"{name!r} has only blank cells{where}. Give a table with data in it.")
@@ -90,7 +152,7 @@ def _guess_header(row: Row, body: list[list[str]], width: int, notes: list[str])
 
 def _names(header: Row, body: list[list[str]], width: int, notes: list[str]) -> list[str]:
     line, names = header
-    if len(names) == width - 1 and has_row_names(body):  # as R writes tables
+    if _lacks_a_name_for_row_names(names, body, width):
         notes.append(f"Line {line} has no name for the first column, which names the rows.")
         names = ["", *names]
     elif len(names) < width and any(any(cells[len(names) :]) for cells in body):
@@ -98,26 +160,6 @@ def _names(header: Row, body: list[list[str]], width: int, notes: list[str]) -> 
             f"Line {line} names {len(names)} of the {width} columns; the last were numbered."
         )
     return distinct_headings(names, width, notes)
-
-
-def _first_rows(text: str, delimiter: str) -> list[Row]:
-    rows = islice(rows_of(io.StringIO(text), delimiter), LOOK_AT_ROWS)
-    return [(line, cells) for line, cells in rows if cells]
-
-
-def _usual_width(rows: list[Row]) -> int:
-    """The commonest number of cells. Rows of one or two count for less: they may be titles."""
-    n_rows = Counter(len(cells) for _, cells in rows)
-    return max(n_rows, key=lambda width: (n_rows[width] * min(width, 3), width), default=0)
-
-
-def _evenness(rows: list[Row]) -> float:
-    """The share of rows with the usual width, or 0 if the delimiter does not split them."""
-    width = _usual_width(rows)
-    if width < 2:
-        return 0.0
-    widths = [len(cells) for _, cells in rows]
-    return widths.count(width) / len(rows)
 
 
 def _table_start(rows: list[Row], width: int) -> int:
@@ -137,14 +179,17 @@ def _table_start(rows: list[Row], width: int) -> int:
         is_odd = len(this) != width or this[0].startswith("# ")
         if is_odd and count_numbers(following) == 0 and count_numbers(after_that) > 0:
             return True
-        is_padded = not this[-1].strip() and n_filled[i] < fullest
-        return is_padded and n_filled[i + 1] == fullest and _stands_out(following, table[i + 2 :])
+        has_gaps = not all(cell.strip() for cell in this[1:]) and n_filled[i] < fullest
+        return has_gaps and n_filled[i + 1] == fullest and _stands_out(following, table[i + 2 :])
 
     start = 0
     while is_sparse(start):
         start += 1
     while start + 2 < len(table) and precedes_a_header(start):
         start += 1
+    is_adjacent = start > 0 and _last_line(rows[start - 1]) + 1 == rows[start][0]
+    if is_adjacent and groups_the_names(table[start - 1], table[start]):
+        return start - 1
     return start
 
 
@@ -153,3 +198,8 @@ def _stands_out(row: list[str], below: list[list[str]]) -> bool:
     seen = [cell for cells in below for cell in cells if cell.strip()]
     is_data = count_numbers(seen) > 0 or len(set(seen)) < len(seen) / 2
     return is_data and count_numbers(row) == 0 and set(row).isdisjoint(seen)
+
+
+def _lacks_a_name_for_row_names(names: list[str], body: list[list[str]], width: int) -> bool:
+    """As R writes tables."""
+    return len(names) == width - 1 and has_row_names(body)

@@ -1,8 +1,11 @@
 """Rows of delimited text, as the guesses about a table's layout look at them."""
 
 import csv
+import io
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 LOOK_AT_ROWS = 200
 _NUMBER = re.compile(r"[-+]?[$€£¥]?[\d.,]*\d%?|\d+([-/])\d\d?\1\d+")  # or a date
@@ -33,3 +36,23 @@ def count_numbers(cells: Iterable[str]) -> int:
 
 def filled_cells(cells: Iterable[str]) -> list[str]:
     return [cell.strip() for cell in cells if cell.strip()]
+
+
+def first_rows(text: str, delimiter: str) -> list[Row]:
+    rows = islice(rows_of(io.StringIO(text), delimiter), LOOK_AT_ROWS)
+    return [(line, cells) for line, cells in rows if cells]
+
+
+def usual_width(rows: list[Row]) -> int:
+    """The commonest number of cells. Rows of one or two count for less: they may be titles."""
+    n_rows = Counter(len(cells) for _, cells in rows)
+    return max(n_rows, key=lambda width: (n_rows[width] * min(width, 3), width), default=0)
+
+
+def evenness(rows: list[Row]) -> float:
+    """The share of rows with the usual width, or 0 if the delimiter does not split them."""
+    width = usual_width(rows)
+    if width < 2:
+        return 0.0
+    widths = [len(cells) for _, cells in rows]
+    return widths.count(width) / len(rows)

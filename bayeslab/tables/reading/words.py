@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Mapping
 import numpy as np
 import pandas as pd
 
-from bayeslab.errors import BayesLabError, distinct_names, listing, suggestion
+from bayeslab.errors import BayesLabError, counted, distinct_names, listing, suggestion
 from bayeslab.tables.options import ReadOptions
 from bayeslab.tables.reading.cells import Cells
 from bayeslab.tables.reading.missing import ALWAYS_MISSING
@@ -19,14 +19,19 @@ from bayeslab.tables.writing import unguarded
 def as_words(
     column: Cells, na_is_missing: bool, options: ReadOptions, notes: list[str]
 ) -> pd.Categorical:
-    """The column as states, tidied, merged and ordered."""
+    """The state that each spelling means: tidied, merged and ordered."""
     words = [_tidied(text) for text in column.texts]
     marks = {word for word in words if word.lower() in ALWAYS_MISSING}
     if na_is_missing and "NA" in words:
         marks.add("NA")
     marks -= {kept for kept in options.keep_values if kept}  # an empty cell is always blank
-    if could_be_words := sorted(mark for mark in marks if mark.isalpha()):
-        notes.append(f"In {column.name!r}, {listing(could_be_words)} was read as blank.")
+    marks -= set(column.states or ())
+    if could_be_words := sorted(filter(could_be_an_answer, marks)):
+        n_rows = column.uses[np.isin(words, could_be_words)].sum()
+        notes.append(
+            f"In {column.name!r}, {listing(could_be_words)} was read as blank in {counted(n_rows, 'row')}. "
+            "If it is an answer, say that it does not mean missing."
+        )
 
     uses: Counter[str] = Counter()
     for word, times in zip(words, column.uses, strict=True):
@@ -41,10 +46,15 @@ def as_words(
     for word, usual in state_of.items():
         state_of[word] = renames[word] if word in renames else renames.get(usual, usual)
 
-    states = _ordered(column.name, set(state_of.values()), options)
+    states = _ordered(column, set(state_of.values()), options)
     codes = states.get_indexer([state_of.get(word) for word in words])
     narrow_codes = codes.astype(np.min_scalar_type(-len(states) - 1))
-    return pd.Categorical.from_codes(narrow_codes[column.rows], states)
+    return pd.Categorical.from_codes(narrow_codes, states)
+
+
+def could_be_an_answer(mark: str) -> bool:
+    """True of null and N/A, and not of a question mark."""
+    return mark.strip().replace("/", "").isalpha()
 
 
 def case_is_an_accident(lower: str, spellings: set[str]) -> bool:
@@ -73,11 +83,13 @@ def _usual_cases(name: str, uses: Mapping[str, int], notes: list[str]) -> dict[s
     return usual_of
 
 
-def _ordered(name: str, states: set[str], options: ReadOptions) -> pd.Index:
-    first = distinct_names(options.order.get(name))
-    _require_states("order", name, first, states)
-    rest = in_natural_order(states - set(first))
-    return pd.Index([*first, *rest], dtype=str)
+def _ordered(column: Cells, states: set[str], options: ReadOptions) -> pd.Index:
+    """The user's order, then the file's, then the natural one."""
+    first = distinct_names(options.order.get(column.name))
+    _require_states("order", column.name, first, states)
+    declared = [state for state in map(_tidied, column.states or ()) if state in states]
+    known = dict.fromkeys([*first, *declared])
+    return pd.Index([*known, *in_natural_order(states - known.keys())], dtype=str)
 
 
 def _require_states(option: str, name: str, wanted: Iterable[str], states: Collection[str]) -> None:

@@ -5,11 +5,15 @@ from typing import IO
 
 import streamlit as st
 
+from bayeslab.data.weights import Weighting
 from bayeslab.errors import BayesLabError, counted
 from bayeslab.project.project import Project
 from bayeslab.project.source import Upload
 from bayeslab.samples import load_sample, samples
+from bayeslab.tables.offers import Offer
+from bayeslab.ui.data.contents import weigh
 from bayeslab.ui.data.reading import change_reading
+from bayeslab.ui.notices import refusable
 from bayeslab.ui.opening import Attempt
 from bayeslab.ui.text import plain
 from bayeslab.ui.widgets import tied, upload
@@ -25,7 +29,7 @@ def uploader(workspace: Workspace) -> None:
     def take(file: IO[bytes]) -> None:
         workspace.attempt = Attempt(Upload.of(file))
 
-    upload("Upload a table (CSV, Excel, Parquet), a network, or saved work", take)
+    upload("Upload a table (CSV, Excel, SPSS and others), a network, or saved work", take)
 
 
 def sample_picker(workspace: Workspace) -> None:
@@ -42,8 +46,7 @@ def sample_picker(workspace: Workspace) -> None:
 
 def reading_report(workspace: Workspace) -> None:
     """What is offered, what may mislead, and what was skipped, merged or set aside."""
-    source = workspace.project.source
-    offers = source.report.offers if source.upload else ()
+    offers = _offers(workspace.project)
     notes = _notes(workspace.project)
     if not (offers or notes):
         return
@@ -55,15 +58,48 @@ def reading_report(workspace: Workspace) -> None:
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.markdown(f":blue[:material/help:] {plain(offer.text)}", width="stretch")
                 st.button(
-                    "Merge them" if offer.merge else "Read as blank",
+                    _answer_to(offer),
                     key=f"remove-offer-{offer.text}",
-                    on_click=partial(
-                        change_reading, workspace, offer.accepted, of_the_open_file=True
-                    ),
+                    on_click=refusable(partial(_accept, workspace, offer)),
                 )
         st.markdown("  \n".join(f"{icon} {plain(note)}" for icon, note in notes[:_MOST_SHOWN]))
         if len(notes) > _MOST_SHOWN:
             st.caption(f"And {len(notes) - _MOST_SHOWN:,} more; bayeslab inspect lists them all.")
+
+
+def _offers(project: Project) -> list[Offer]:
+    """Weights need no file to read again, and are offered until there are some."""
+    source = project.source
+    return [
+        offer
+        for offer in source.report.offers
+        if (project.weights is None if offer.weights else source.upload)
+    ]
+
+
+def _answer_to(offer: Offer) -> str:
+    if offer.weights:
+        return "Count by it" if offer.weight_kind == "counts" else "Weight by it"
+    if offer.types:
+        return "Split it"
+    return "Merge them" if offer.merge else "Read as blank"
+
+
+def _accept(workspace: Workspace, offer: Offer) -> None:
+    if offer.weights:
+        weigh(workspace, offer.weights, offer.weight_kind)
+    else:
+        change_reading(workspace, offer.accepted, of_the_open_file=True)
+
+
+def _weighted_rows(project: Project) -> list[tuple[str, str]]:
+    if project.weights is None:
+        return []
+    _, cases = Weighting(project.weights, project.weight_kind).apply(project.table)
+    n_cases = counted(cases.total if cases else 0, "case")
+    if project.weight_kind == "survey":
+        return [(_NOTE, f"With their weights, the rows hold as much evidence as {n_cases} would.")]
+    return [(_NOTE, f"The rows stand for {n_cases}.")]
 
 
 def _notes(project: Project) -> list[tuple[str, str]]:
@@ -76,6 +112,7 @@ def _notes(project: Project) -> list[tuple[str, str]]:
         if kind == "ignore":
             notes.append(f"{name!r} is ignored; Reading can bring it back.")
     return [
+        *_weighted_rows(project),
         *_dropped_rows(project),
         *((_NOTE, note) for note in notes),
         *((_WARNING, warning) for warning in project.warnings),
@@ -91,4 +128,5 @@ def _dropped_rows(project: Project) -> list[tuple[str, str]]:
         return [
             (_WARNING, "Every row has a blank, so none is left. Choose another way under Blanks.")
         ]
-    return [(_NOTE, f"Rows with a blank are dropped: {n_left:,} of {len(project.table):,} remain.")]
+    left = counted(n_left, "case") if project.weights else f"{n_left:,} of {len(project.table):,}"
+    return [(_NOTE, f"Rows with a blank are dropped: {left} remain.")]

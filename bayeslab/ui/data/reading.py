@@ -23,7 +23,7 @@ _CHOICES: dict[str, tuple[str, Mapping[Any, str]]] = {
     "encoding": ("Encoding", {name: name for name in _ENCODINGS}),
     "delimiter": ("Split at", DELIMITERS | {" ": "spaces"}),
     "decimal": ("Decimal mark", {".": "point: 1.5", ",": "comma: 1,5"}),
-    "header": ("The first row holds", {True: "names", False: "data"}),
+    "header_rows": ("The header has", {0: "no row", 1: "one row", 2: "two rows", 3: "three rows"}),
     "day_first": ("Dates start with", {True: "the day", False: "the month"}),
 }
 _LINES = {"first_line": "From line", "last_line": "To line"}
@@ -108,6 +108,16 @@ def _column_options(workspace: Workspace, options: ReadOptions) -> None:
             workspace, f"type of {name}", options.types.get(name), partial(_with_type, name)
         )
         st.selectbox("Read it as", TYPES, None, placeholder="as guessed", **kind)
+        marks = list(options.missing_in.get(name, ()))
+        st.multiselect(
+            "Means missing in it",
+            marks,
+            accept_new_options=True,
+            placeholder="Type a value",
+            select_all=False,
+            **_tied(workspace, f"marks of {name}", marks, partial(_with_marks, name)),
+        )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         if name in table.select_dtypes("category"):
             states = [str(state) for state in table[name].cat.categories[:_MOST_STATES]]
             _state_options(workspace, options, name, states)
@@ -158,13 +168,20 @@ def _tied(
 
 def _with_option(option: str, value: Any, options: ReadOptions) -> ReadOptions:
     if option == "sheet":  # lines, columns and states are those of one sheet
-        options = replace(options, first_line=None, last_line=None, merge={}, order={}, types={})
+        options = replace(
+            options, first_line=None, last_line=None, missing_in={}, merge={}, order={}, types={}
+        )
     return replace(options, **{option: value})
 
 
 def _with_type(name: str, kind: Any, options: ReadOptions) -> ReadOptions:
     types = {column: chosen for column, chosen in options.types.items() if column != name}
     return replace(options, types=types if kind is None else {**types, name: kind})
+
+
+def _with_marks(name: str, marks: list[str], options: ReadOptions) -> ReadOptions:
+    others = {column: chosen for column, chosen in options.missing_in.items() if column != name}
+    return replace(options, missing_in={**others, name: marks} if marks else others)
 
 
 def _with_order(name: str, first: list[str], options: ReadOptions) -> ReadOptions:

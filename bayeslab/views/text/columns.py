@@ -10,9 +10,10 @@ _KINDS = {"category": "categories", "number": "numbers, binned", "id": "identifi
 
 
 def column_summary(columns: Iterable[Column], targets: Collection[str]) -> pd.DataFrame:
-    return pd.DataFrame(
+    summary = pd.DataFrame(
         {
             "Column": column.name,
+            "Question": column.label,
             "Role": _role(column, targets),
             "Type": _KINDS.get(column.kind, column.kind),
             "States or bins": "  ·  ".join(column.states) or f"Not used, as {column.reason}",
@@ -20,6 +21,7 @@ def column_summary(columns: Iterable[Column], targets: Collection[str]) -> pd.Da
         }
         for column in columns
     )
+    return summary if summary["Question"].any() else summary.drop(columns="Question")
 
 
 def _role(column: Column, targets: Collection[str]) -> str:

@@ -154,7 +154,7 @@ def _narrate_result(search: SearchResult) -> Sentence:
             "Cut short by {figure}. Some of these edges might still go, and others may be missing."
         )
         return Sentence(text, figure=" and ".join(_CAPS[cap] for cap in sorted(caps)))
-    if untestable := search.untestable:
+    if untestable := search.short_of_rows:
         text = "Done, but there are too few rows: {figure} could not be tested at all."
         return Sentence(text, figure=counted(len(untestable), "edge"))
     done = "Done, though a cap was reached." if caps else "Done."

@@ -43,6 +43,8 @@ def findings_in_python(
         lines.append(f"print(bl.groups(project.data, {target!r}, {state!r}, seed=project.seed))")
     for keywords in effects:
         arguments = ["project.table", *_keywords(keywords), "network=net", "seed=project.seed"]
+        if project.weights:
+            arguments.append("**project.weighting")
         lines += [_call("effect = bl.effect", arguments), "print(effect)"]
     return "\n".join([*lines, "print(project.own_evaluation)"])
 

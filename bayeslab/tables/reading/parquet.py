@@ -1,48 +1,14 @@
-"""Tables that are not text: workbooks and Parquet."""
-
-import io
-import json
-import subprocess
-import sys
-import zipfile
-from pathlib import Path
+"""Parquet files."""
 
 import pandas as pd
 import pyarrow as pa
 
-from bayeslab.errors import BayesLabError, suggestion
+from bayeslab.errors import BayesLabError
 from bayeslab.tables.files import MAX_STREAMED_BYTES, File, check_size
 from bayeslab.tables.reading.cells import Cells, Written, check_table_size
 from bayeslab.tables.reading.header import distinct_headings
 
-WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 PARQUET = b"PAR1\x15"
-_TIMEOUT_SECONDS = 120
-
-
-def read_sheet(file: File, wanted: str | None, decimal: str) -> tuple[list[str], str, File]:
-    """The names of the sheets; the one wanted, or the largest; and that sheet as CSV."""
-    content = file.whole()
-    script = Path(__file__).with_name("workbook_process.py")
-    try:
-        if content.startswith(b"PK"):
-            parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
-            check_size(file.name, len(content), sum(part.file_size for part in parts))
-        command = [sys.executable, "-P", str(script), str(wanted or ""), decimal]
-        done = subprocess.run(
-            command, input=content, capture_output=True, timeout=_TIMEOUT_SECONDS, check=True
-        )
-    except BayesLabError:
-        raise
-    except (zipfile.BadZipFile, NotImplementedError, ValueError, subprocess.SubprocessError):
-        raise BayesLabError(
-            f"{file.name!r} cannot be read as a workbook: it is of another kind, damaged, locked by "
-            "a password, or has cells too far apart. Save the sheet as CSV."
-        ) from None
-    sheets, sheet, text = json.loads(done.stdout)
-    if wanted not in (None, sheet):
-        raise BayesLabError(f"{file.name!r} has no sheet {wanted!r}. {suggestion(wanted, sheets)}")
-    return sheets, sheet, File(file.name, text.encode())
 
 
 def read_parquet(file: File, notes: list[str]) -> list[Written]:

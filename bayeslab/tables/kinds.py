@@ -1,0 +1,76 @@
+"""Tell what kind of file a table is in, and split it into columns as they were written."""
+
+from dataclasses import replace
+
+from bayeslab.tables.files import File
+from bayeslab.tables.options import ReadOptions
+from bayeslab.tables.reading import netica_cases, parquet, spaced, statistics, weka, workbooks
+from bayeslab.tables.reading.cells import Written
+from bayeslab.tables.reading.delimited import split
+from bayeslab.tables.report import TableReport
+from bayeslab.tables.text import TextFile
+
+Split = tuple[TableReport, list[Written]]
+
+_REMEDY = "Give a table as CSV, Excel or Parquet, with the column names above the data."
+_LOOK_AT_CHARACTERS = 2**20
+
+
+def split_file(file: File, options: ReadOptions, notes: list[str], verbatim: bool = False) -> Split:
+    """How the file is laid out, and its columns. With ``verbatim``, they line up with its rows."""
+    report = TableReport(file.name)
+    file = workbooks.unzipped(file, notes)
+    start = file.start()
+    if start.startswith(parquet.PARQUET):
+        return replace(report, format="parquet"), parquet.read_parquet(file, notes)
+    if kind := statistics.kind_of(start):
+        written, labels = statistics.read_statistics(file, kind, options, notes)
+        return replace(report, format=statistics.KINDS[kind][0], labels=labels), written
+    if start.startswith(workbooks.WORKBOOK):
+        sheet = workbooks.read_sheet(file, options.sheet, options.decimal or ".", notes)
+        report = replace(report, format="workbook", sheet=sheet.name, sheets=sheet.among)
+        text = TextFile.of(sheet.as_csv, _REMEDY, "utf-8")
+        return _split_delimited(report, text, replace(options, delimiter=","), notes, verbatim)
+
+    text = TextFile.of(file, _REMEDY, options.encoding)
+    if text.guessed:
+        notes.append(text.note)
+    return _split_text(replace(report, encoding=text.encoding), text, options, notes, verbatim)
+
+
+def _split_text(
+    report: TableReport, text: TextFile, options: ReadOptions, notes: list[str], verbatim: bool
+) -> Split:
+    with text.open() as stream:
+        start = stream.read(_LOOK_AT_CHARACTERS)
+    if weka.is_arff(start):
+        return replace(report, format="ARFF"), weka.read_arff(text, notes)
+    if options.delimiter is None and netica_cases.is_case_file(text.name, start):
+        written = netica_cases.read_cases(text, notes)
+        names = [column.name for column in written]
+        counts = netica_cases.COUNT_COLUMN if netica_cases.COUNT_COLUMN in names else None
+        return replace(report, format="Netica cases", counts=counts), written
+
+    n_skipped = (options.first_line or 1) - 1
+    start = start.split("\n", n_skipped)[-1]
+    if options.delimiter is None and spaced.is_spaced(start):
+        notes.append("The text has no delimiter, and was split at its spaces.")
+        options = replace(options, delimiter=" ")
+    if options.delimiter == " " and start.strip() and not spaced.has_single_spaces(start):
+        text = TextFile(spaced.as_csv(text, n_skipped), "utf-8")
+        report, written = _split_delimited(
+            report, text, replace(options, delimiter=","), notes, verbatim
+        )
+        return replace(report, delimiter=" "), written
+    return _split_delimited(report, text, options, notes, verbatim)
+
+
+def _split_delimited(
+    report: TableReport, text: TextFile, options: ReadOptions, notes: list[str], verbatim: bool
+) -> Split:
+    written, outline = split(text, options, notes, verbatim)
+    header_line = outline.first_line if outline.has_header else None
+    report = replace(
+        report, delimiter=outline.delimiter, header_line=header_line, labels=outline.labels
+    )
+    return report, written

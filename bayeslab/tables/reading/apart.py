@@ -1,0 +1,28 @@
+"""Run a compiled reader in a process of its own: see ``reader_process``."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+from bayeslab.errors import BayesLabError
+
+_TIMEOUT_SECONDS = 120
+
+
+def read_apart(content: bytes, arguments: list[str], refusal: str) -> Any:
+    script = Path(__file__).with_name("reader_process.py")
+    try:
+        done = subprocess.run(
+            [sys.executable, "-P", str(script), *arguments],
+            input=content,
+            capture_output=True,
+            timeout=_TIMEOUT_SECONDS,
+            check=True,
+            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # each thread would claim memory
+        )
+        return json.loads(done.stdout)
+    except (ValueError, subprocess.SubprocessError):
+        raise BayesLabError(refusal) from None

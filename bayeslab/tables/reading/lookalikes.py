@@ -1,0 +1,52 @@
+"""Numbers that look like words, and codes that look like numbers."""
+
+import re
+from dataclasses import replace
+
+from bayeslab.errors import listing
+from bayeslab.tables.reading.cells import Cells
+from bayeslab.tables.reading.rows import count_numbers
+
+_FLAGGED = re.compile(r"\s*(-?[0-9][0-9.,]*|:) [bcdefnprsuz]{1,3}\s*")
+_SECTION = re.compile(r"[0-9]+(\.[1-9][0-9]?)?")
+_LOOK_AT_TEXTS = 2000
+
+
+def without_flags(column: Cells, notes: list[str]) -> Cells:
+    """Statistics offices put a letter after some figures, as for one that is provisional.
+
+    >>> without_flags(Cells("rate", ["4.7 b", "5.1", "9.9", ": c"], [0, 1, 2, 3]), []).texts
+    ['4.7', '5.1', '9.9', ':']
+    """
+    first = column.texts[:_LOOK_AT_TEXTS]
+    flagged = [text for text in first if " " in text and _FLAGGED.fullmatch(text)]
+    if not flagged:
+        return column
+    n_plain = count_numbers(first)
+    is_official = any(text.strip().startswith(":") for text in first)
+    if n_plain < (1 if is_official else len(first) / 2):
+        return column
+    notes.append(
+        f"In {column.name!r}, the letters after numbers were dropped, as in {flagged[0].strip()!r}."
+    )
+    texts = [match[1] if (match := _FLAGGED.fullmatch(text)) else text for text in column.texts]
+    return replace(column, texts=texts)
+
+
+def holds_section_numbers(column: Cells, notes: list[str]) -> bool:
+    """Where 1.1 and 1.10 both occur, the second is the tenth item and not the same number.
+
+    >>> holds_section_numbers(Cells("item", ["1.1", "1.2", "1.10"], [0, 1, 2]), [])
+    True
+    """
+    if len(column.texts) > _LOOK_AT_TEXTS:
+        return False
+    texts = {text.strip() for text in column.texts} - {""}
+    tenths = sorted(text for text in texts if text.endswith(".10") and text[:-1] in texts)
+    if not tenths or not all(map(_SECTION.fullmatch, texts)):
+        return False
+    notes.append(
+        f"{column.name!r} has both {listing([tenths[0][:-1], tenths[0]])}, so it was read as codes. "
+        "If they are numbers, say so."
+    )
+    return True

@@ -1,0 +1,92 @@
+"""Text whose cells are set apart by spaces, as R writes it, or aligned in columns."""
+
+import csv
+import io
+import re
+
+import pandas as pd
+
+from bayeslab.tables.files import File
+from bayeslab.tables.reading.outline import DELIMITERS
+from bayeslab.tables.reading.rows import LOOK_AT_ROWS, evenness, first_rows, usual_width
+from bayeslab.tables.text import TextFile
+
+_CELL = re.compile(r'"((?:[^"\\]|\\.)*)"|(\S+)')
+_GAP = re.compile(r"\S {2,}\S")
+
+
+def is_spaced(start: str) -> bool:
+    """Whether spaces split the rows evenly, and no usual delimiter does so from the first line on.
+
+    >>> is_spaced("age  weight\\n31  70,5\\n45  81,0"), is_spaced("first name,age\\nMary Ann,31")
+    (True, False)
+    """
+    lines = _first_lines(start)
+    for delimiter in DELIMITERS:
+        if evenness(first_rows(start, delimiter)) >= 0.5:
+            is_in_first_line = delimiter in lines[0]
+            if is_in_first_line or len({len(cells_of(line)) for line in lines}) > 1:
+                return False
+    return _splits_evenly(lines) or _is_aligned(lines)
+
+
+def has_single_spaces(start: str) -> bool:
+    """Whether a space is a plain delimiter, so that two in a row stand round a blank cell."""
+    rows = first_rows(start, " ")
+    return evenness(rows) == 1 and all(rows[0][1])
+
+
+def as_csv(text: TextFile, n_skipped: int) -> File:
+    """Line for line, so that what is told of a line holds for the user's file."""
+    lines = text.whole().split("\n")[n_skipped:]
+    first = _first_lines("\n".join(lines))
+    n_cells = {len(cells_of(line)) for line in first[1:]}
+    has_spaced_names = len(cells_of(first[0])) > max(n_cells, default=0)
+    if (len(n_cells) > 1 or has_spaced_names) and _is_aligned(first):
+        rows = _cut_at_gaps(lines)
+    else:
+        rows = [cells_of(line) for line in lines]
+    written = io.StringIO()
+    csv.writer(written, lineterminator="\n").writerows(rows)
+    return File(text.name, ("\n" * n_skipped + written.getvalue()).encode())
+
+
+def cells_of(line: str) -> list[str]:
+    """
+    >>> cells_of('"New York"   8.3 ""')
+    ['New York', '8.3', '']
+    """
+    return [bare or quoted.replace('\\"', '"') for quoted, bare in _CELL.findall(line)]
+
+
+def _first_lines(start: str) -> list[str]:
+    return [line for line in start.split("\n") if line.strip()][:LOOK_AT_ROWS]
+
+
+def _splits_evenly(lines: list[str]) -> bool:
+    rows = list(enumerate(map(cells_of, lines)))
+    if not rows:
+        return False
+    is_split_from_the_top = len(rows[0][1]) > 1 or lines[0].startswith("#")
+    width = usual_width(rows)
+    n_even = sum(len(cells) == width for _, cells in rows)
+    return is_split_from_the_top and width > 1 and n_even >= max(2, 0.9 * len(rows) - 1)
+
+
+def _is_aligned(lines: list[str]) -> bool:
+    """Most lines have a wide gap, and there are places where every line has a space."""
+    has_gaps = sum(bool(_GAP.search(line)) for line in lines) > max(1, len(lines) / 2)
+    return has_gaps and len(_cut_at_gaps(lines)[0]) > 1
+
+
+def _cut_at_gaps(lines: list[str]) -> list[list[str]]:
+    """Cells may then be blank, or hold spaces themselves."""
+    table = pd.read_fwf(
+        io.StringIO("\n".join(lines)),
+        header=None,
+        dtype=str,
+        keep_default_na=False,
+        skip_blank_lines=False,
+        infer_nrows=len(lines),
+    )
+    return table.fillna("").to_numpy().tolist()
