@@ -12,7 +12,7 @@ from bayeslab.formats.networks import read_network
 from bayeslab.inference.queries import sample
 from bayeslab.model.network import Network
 from bayeslab.paths import APP_FOLDER
-from bayeslab.tables.options import DEFAULT_MERGE_CASE, ColumnType, DecimalMark
+from bayeslab.tables.options import DEFAULT_MERGE_CASE, ColumnType, DecimalMark, Marks
 from bayeslab.tables.read import read_table
 
 FOLDER = APP_FOLDER / "sample_data"
@@ -47,10 +47,12 @@ class Sample:
         delimiter: str | None = None,
         decimal: DecimalMark | None = None,
         header: bool | None = None,
+        header_rows: int | None = None,
         first_line: int | None = None,
         last_line: int | None = None,
         day_first: bool | None = None,
-        na_values: Sequence[str] = (),
+        na_values: Marks = (),
+        missing_in: Mapping[str, Sequence[str]] | None = None,
         keep_values: Sequence[str] = (),
         merge_case: bool = DEFAULT_MERGE_CASE,
         merge: Mapping[str, Mapping[str, str]] | None = None,
@@ -70,10 +72,12 @@ class Sample:
             delimiter=delimiter,
             decimal=decimal,
             header=header,
+            header_rows=header_rows,
             first_line=first_line,
             last_line=last_line,
             day_first=day_first,
             na_values=na_values,
+            missing_in=missing_in,
             keep_values=keep_values,
             merge_case=merge_case,
             merge=merge,

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from hypothesis import settings
 
@@ -35,3 +37,9 @@ def work_is_kept_apart_from_the_users_own(tmp_path_factory):
         patch.setenv("BAYESLAB_WORK", str(tmp_path_factory.mktemp("work")))
         patch.delenv("BAYESLAB_KEEP_DAYS", raising=False)
         yield
+
+
+@pytest.fixture(autouse=True)
+def the_main_module_is_put_back(monkeypatch):
+    """Streamlit's AppTest leaves the app in its place, which a spawned process would then run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])

@@ -31,7 +31,7 @@ def test_an_unseen_row_takes_the_estimate_of_the_more_telling_parent():
 
 def test_too_many_parents_are_refused_before_counting():
     table = pd.DataFrame(np.random.default_rng(0).integers(12, size=(500, 10))).astype(str)
-    with pytest.raises(bl.TooLargeError, match=f"'0' given .* {12**10:,} cells"):
+    with pytest.raises(bl.TooLargeError, match=f"'0' has 9 parents and {12**10:,} cells"):
         bl.fit_network(table, [(str(i), "0") for i in range(1, 10)])
 
 

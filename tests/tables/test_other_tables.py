@@ -178,9 +178,8 @@ def test_a_file_read_in_many_blocks_is_the_same(monkeypatch):
     monkeypatch.setattr(delimited, "_MANY_SPELLINGS", 3)
     pd.testing.assert_frame_equal(read(text).table, whole.table)
     pd.testing.assert_frame_equal(read(text.replace("?", "")).table, whole.table)
-    assert (
-        read(text).notes == whole.notes == ("Skipped line 502, not having 3 cells like the rest.",)
-    )
+    assert read(text).notes == whole.notes
+    assert whole.surprises == ["Skipped line 502, not having 3 cells like the rest."]
 
 
 def test_new_rows_are_read_as_the_model_knows_them_and_kept_as_written():
@@ -263,7 +262,8 @@ def test_big5_codes_and_one_order_of_dates_for_the_file():
 
 def test_new_rows_line_up_with_their_file():
     content = "id,x\n1,1500\n,\n3,2900\n4\nJohn van Dam,\n"
-    _, written = read_verbatim(file_of(content), {"x": bl.Variable("x", ("lo", "hi"), (2000,))})
+    with pytest.warns(bl.BayesLabWarning, match="On line 5 the last cells are left out"):
+        _, written = read_verbatim(file_of(content), {"x": bl.Variable("x", ("lo", "hi"), (2000,))})
     assert written["id"].tolist() == ["1", "", "3", "4", "John van Dam"]
 
 

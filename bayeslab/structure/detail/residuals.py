@@ -66,7 +66,7 @@ class ResidualScanner:
         p_values = chdtrc(dof[:, 0].clip(1), statistics[:, 0])
         return dict(zip(self._names, map(Lead, gains.tolist(), p_values.tolist()), strict=True))
 
-    def _residuals(self, table: AdditiveTable) -> tuple[Floats, Floats]:
+    def _residuals(self, table: AdditiveTable) -> tuple[np.ndarray, np.ndarray]:
         """For each row and pattern of the child: how far off the table is, and the variance of that."""
         *parents, child = table.family
         is_known = self._is_known[child.name]
@@ -93,7 +93,7 @@ class ResidualScanner:
         patterns = basis_of(self._filled.variables[name]).patterns
         patterns = patterns - shares @ patterns
         patterns = patterns @ _whitening((patterns.T * shares) @ patterns)
-        return patterns.T.astype(np.float32)[:, self._filled.column(name)]  # type: ignore[return-value]
+        return patterns.T.astype(np.float32)[:, self._filled.column(name)]
 
 
 def _whitening(covariance: Floats) -> Floats:

@@ -250,11 +250,12 @@ def _without_repeated_names(columns: list[Written], notes: list[str]) -> list[Wr
             return columns
         holds_its_name.append(is_name[column.rows])
     repeats = reduce(np.logical_and, holds_its_name)
-    are_tick_boxes = all(len(Cells.of(column).used_texts - {""}) == 1 for column in columns)
+    hold_nothing_else = all(len(Cells.of(column).used_texts - {""}) == 1 for column in columns)
+    are_tick_boxes = hold_nothing_else and not repeats.all()
     if len(columns) < 2 or are_tick_boxes or not repeats.any():
         return columns
     notes.append(
-        f"The line of names comes again further down, and was skipped there ({repeats.sum():,} times)."
+        f"The line of names comes again further down, and was skipped there ({repeats.sum():,} in all)."
     )
     return _only_rows(columns, ~repeats)
 

@@ -51,7 +51,9 @@ def _first_line_of_notes(lines: list[str], outline: Outline, only_if_sure: bool)
         )
         may_be_a_note = is_new_text and (is_sparse or is_marked)
         is_total = follows_a_gap and notes_from is None and _is_unlabelled_total(cells, rows)
-        is_scribble = not only_if_sure and _is_scribbled(cells, rows, line)
+        is_scribble = not only_if_sure and _is_scribbled(
+            cells + [""] * (width - len(cells)), rows, line
+        )
         if not (may_be_a_note or is_total or is_scribble):
             break
         is_remark = len(filled) == 1 and _is_prose(opening) and not prose_may_be_data

@@ -3,9 +3,10 @@
 import csv
 import io
 from collections.abc import Iterable
+from statistics import mode
 
 from bayeslab.errors import BayesLabError, listing
-from bayeslab.tables.reading.header import is_mostly_numbers
+from bayeslab.tables.reading.dates import is_date
 from bayeslab.tables.reading.missing import is_a_mark
 from bayeslab.tables.reading.outline import Outline
 from bayeslab.tables.reading.rows import filled_cells, looks_numeric, rows_of
@@ -18,10 +19,10 @@ class ShortRows:
         self._outline = outline
         self._keeps_all = keeps_all
         self._columns = [filled_cells(cells) for cells in zip(*outline.first_rows, strict=True)]
-        self._hold_numbers = [is_mostly_numbers(column) for column in self._columns]
+        self._usual_kinds = [mode(map(_kind_of, column or [""])) for column in self._columns]
 
     def is_kept(self, cells: list[str]) -> bool:
-        """If its numbers stand under numbers and its words under words, nothing has slipped."""
+        """If each cell is of the kind that its column holds, nothing has slipped."""
         if len(cells) >= len(self._outline.names):
             return False
         if self._keeps_all or not self._columns:
@@ -29,10 +30,8 @@ class ShortRows:
         if len(cells) == 1 and not looks_numeric(cells[0]):
             return cells[0].strip() in self._columns[0]
         return all(
-            looks_numeric(cell) == holds_numbers
-            for cell, column, holds_numbers in zip(
-                cells, self._columns, self._hold_numbers, strict=False
-            )
+            _kind_of(cell) == kind
+            for cell, column, kind in zip(cells, self._columns, self._usual_kinds, strict=False)
             if column and cell.strip() not in column and not is_a_mark(cell)
         )
 
@@ -97,3 +96,9 @@ def irregular_rows(
 
 def _lines(numbers: list[int]) -> str:
     return f"lines {listing(numbers)}" if len(numbers) > 1 else f"line {numbers[0]}"
+
+
+def _kind_of(cell: str) -> str:
+    if is_date(cell.strip()):
+        return "date"
+    return "number" if looks_numeric(cell) else "word"

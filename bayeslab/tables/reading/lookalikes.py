@@ -9,6 +9,7 @@ from bayeslab.tables.reading.rows import count_numbers
 
 _FLAGGED = re.compile(r"\s*(-?[0-9][0-9.,]*|:) [bcdefnprsuz]{1,3}\s*")
 _SECTION = re.compile(r"[0-9]+(\.[1-9][0-9]?)?")
+_LETTERED = re.compile(r"[A-Z][0-9]{2,}(\.[0-9]+)?")
 _LOOK_AT_TEXTS = 2000
 
 
@@ -50,3 +51,14 @@ def holds_section_numbers(column: Cells, notes: list[str]) -> bool:
         "If they are numbers, say so."
     )
     return True
+
+
+def holds_lettered_codes(column: Cells) -> bool:
+    """Beside V12, 401 is a code too, as in a list of diagnoses.
+
+    >>> holds_lettered_codes(Cells("diagnosis", ["401", "V12", "250"], [0, 1, 2]))
+    True
+    """
+    texts = column.texts[:_LOOK_AT_TEXTS]
+    n_lettered = sum(bool(_LETTERED.fullmatch(text)) for text in texts)
+    return n_lettered > len(texts) / 50

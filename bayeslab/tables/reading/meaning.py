@@ -11,7 +11,11 @@ import pandas as pd
 from bayeslab.tables.options import ReadOptions
 from bayeslab.tables.reading.cells import Cells, Written
 from bayeslab.tables.reading.dates import day_comes_first, is_date, read_dates
-from bayeslab.tables.reading.lookalikes import holds_section_numbers, without_flags
+from bayeslab.tables.reading.lookalikes import (
+    holds_lettered_codes,
+    holds_section_numbers,
+    without_flags,
+)
 from bayeslab.tables.reading.missing import Blanked, accept_as, without_marks
 from bayeslab.tables.reading.numbers import Readings, as_numbers, decimal_style
 from bayeslab.tables.reading.words import as_words, could_be_an_answer
@@ -52,7 +56,7 @@ def interpret(
         readings = all_readings[end - len(column.texts) : end]
         kind = options.type_of(column.name)
         is_asked = kind is not None
-        if not is_asked and (column.states is not None or holds_section_numbers(column, notes)):
+        if not is_asked and _holds_codes(column, notes):
             kind = "category"
         values: pd.Index | None = None
         if kind in (None, "number"):
@@ -75,6 +79,12 @@ def interpret(
         is_told = np.array([could_be_an_answer(text) for text in column.texts], bool)
         blanked.add(as_written[column.name], states.isna() & ~is_told)
     return pd.DataFrame(table, copy=False), blanked.notes()
+
+
+def _holds_codes(column: Cells, notes: list[str]) -> bool:
+    if column.states is not None:  # declared by its file
+        return True
+    return holds_section_numbers(column, notes) or holds_lettered_codes(column)
 
 
 def _starts_with_dates(column: Cells) -> bool:
