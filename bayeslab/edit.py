@@ -1,21 +1,26 @@
-"""Changes to a network. Each returns a new one, and keeps what it can of the tables.
+"""Changes to a network or a diagram. Each returns a new one, and keeps what it can of the tables.
 
 The counts behind fitted tables are dropped once any table changes, as they no longer explain it.
 """
 
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import get_args
 
 import numpy as np
 
-from bayeslab.errors import BayesLabError, TooLargeError
+from bayeslab.errors import BayesLabError, TooLargeError, choose, warn
 from bayeslab.inference.evidence import Evidence
 from bayeslab.inference.exact.elimination import posterior
 from bayeslab.model.building import Rows, as_table, define
+from bayeslab.model.diagram import Diagram, network_or_diagram, utility_variable
 from bayeslab.model.factor import Floats
 from bayeslab.model.graph import parents_first
-from bayeslab.model.network import Network, Node, table_shape
-from bayeslab.model.variable import Variable, state_name
+from bayeslab.model.network import Kind, Network, Node, table_shape
+from bayeslab.model.noisy import Noisy, no_effect
+from bayeslab.model.special_nodes import as_payoffs, noisy_node
+from bayeslab.model.variable import Variable, binned, state_name
 
 __all__ = [
     "add_arc",
@@ -28,6 +33,9 @@ __all__ = [
     "rename_node",
     "rename_state",
     "reverse_arc",
+    "set_causes",
+    "set_cuts",
+    "set_kind",
     "set_table",
 ]
 
@@ -59,7 +67,7 @@ def rename_node(network: Network, name: str, new_name: str) -> Network:
         variable = replace(node.variable, name=renamed(node.name))
         parents = tuple(renamed(parent) for parent in node.parents)
         nodes.append(replace(node, variable=variable, parents=parents))
-    return Network(
+    return network_or_diagram(
         nodes,
         targets=[renamed(target) for target in network.targets],
         left_out=[column for column in network.left_out if column != new_name],
@@ -79,16 +87,23 @@ def add_arc(network: Network, parent: str, child: str) -> Network:
 
 
 def remove_arc(network: Network, parent: str, child: str) -> Network:
-    """Remove an arc. The child's rows are averaged over the parent, by how likely its states are."""
+    """Remove an arc. The child's rows are averaged over the parent, by how likely its states are.
+
+    A noisy child only loses that cause.
+    """
     return _with_new_tables(network, _without_parent(network, parent, child))
 
 
 def reverse_arc(network: Network, parent: str, child: str) -> Network:
     """Turn an arc round by Bayes' theorem, unless that would close a cycle.
 
-    If the two have the same other parents, no probability changes.
+    If the two have the same other parents, no probability changes. In a diagram the arc is only
+    removed, and drawn the other way.
     """
-    new_parent = _without_parent(network, parent, child)
+    if isinstance(network, Diagram):
+        return add_arc(remove_arc(network, parent, child), parent=child, child=parent)
+    in_full = _with_new_tables(network, replace(network.node(child), noisy=None))
+    new_parent = _without_parent(in_full, parent, child)
     arcs = (network.arcs - {(parent, child)}) | {(child, parent)}
     parents_first(network.nodes, arcs)  # refuses a cycle
     new_child = _as_implied(network, _with_parent(network, parent=child, child=parent))
@@ -99,43 +114,99 @@ def add_state(network: Network, name: str, state: str) -> Network:
     """Add a state of probability 0. The children's new rows are the mean of their others."""
     node = network.node(name)
     variable = replace(node.variable, states=(*node.variable.states, state_name(state)))
-    table = np.insert(node.table, node.variable.size, 0, axis=-1)
-    changed = [replace(node, variable=variable, table=table)]
-    for child in map(network.node, network.children[name]):
-        axis = child.parents.index(name)
-        new_rows = child.table.mean(axis, keepdims=True)
-        changed.append(replace(child, table=np.append(child.table, new_rows, axis)))
-    return _with_new_tables(network, *changed)
+    old = np.eye(node.variable.size)
+    mean = old.mean(axis=0, keepdims=True)
+    return _restated(network, variable, np.vstack([old, 0 * mean]), np.vstack([old, mean]))
 
 
 def remove_state(network: Network, name: str, state: str) -> Network:
     """Remove a state. The others share its probability, and a bin's range goes to the next bin."""
     node = network.node(name)
     position = node.variable.index(state)
-    variable = _without_state(node.variable, position)
-    rest = np.delete(node.table, position, axis=-1)
-    uniform = np.full(rest.shape, 1 / variable.size)
-    changed = [replace(node, variable=variable, table=_normalised(rest, fallback=uniform))]
-    for child in map(network.node, network.children[name]):
-        axis = child.parents.index(name)
-        changed.append(replace(child, table=np.delete(child.table, position, axis)))
-    return _with_new_tables(network, *changed)
+    kept = np.delete(np.eye(node.variable.size), position, axis=0)
+    return _restated(network, _without_state(node.variable, position), kept, kept)
 
 
 def rename_state(network: Network, name: str, state: str, new_state: str) -> Network:
-    """Give a state of the variable ``name`` another name."""
+    """Give a state of the variable ``name`` another name. Rows that hold the old one still count."""
     node = network.node(name)
     states = list(node.variable.states)
-    states[node.variable.index(state)] = state_name(new_state)
-    renamed = replace(node, variable=replace(node.variable, states=tuple(states)))
+    position = node.variable.index(state)
+    old = states[position]
+    new = states[position] = state_name(new_state)
+    former = {was: new if now == old else now for was, now in node.variable.former_names} | {
+        old: new
+    }
+    variable = replace(node.variable, states=tuple(states), former_names=tuple(former.items()))
+    finding = new if node.finding == old else node.finding
+    renamed = replace(node, variable=variable, finding=finding)
     return _rebuilt(network, {**network.nodes, name: renamed}.values())
 
 
-def set_table(network: Network, name: str, table: Rows) -> Network:
-    """Replace a variable's probabilities with a ``table`` in any form that ``define`` takes."""
+def set_cuts(network: Network, name: str, cuts: Sequence[float]) -> Network:
+    """Make a variable a number with these cut points, and name its states after them.
+
+    With as many bins as before, the tables stay. Otherwise a new bin takes after those that it overlaps.
+    """
+    old = network.node(name).variable
+    new = binned(name, cuts)
+    if new.size == old.size or not old.cuts:
+        overlaps = np.eye(new.size, old.size)
+    else:
+        overlaps = np.zeros((new.size, old.size))
+        for start in (-np.inf, *new.cuts, *old.cuts):
+            overlaps[bisect_right(new.cuts, start), bisect_right(old.cuts, start)] = 1
+    shares = overlaps / overlaps.sum(axis=0).clip(1)
+    return _restated(
+        network, new, shares, _normalised(overlaps, np.full(shares.shape, 1 / old.size))
+    )
+
+
+def set_kind(network: Network, name: str, kind: Kind) -> Network:
+    """Make a node a ``"chance"`` node, a ``"decision"`` or a ``"utility"``, with a blank table."""
+    choose("kind of node", kind, dict.fromkeys(get_args(Kind)))
     node = network.node(name)
-    family = [network.nodes[member].variable for member in node.family]
-    return _with_new_tables(network, replace(node, table=as_table(family, table)))
+    if kind == node.kind:
+        return _with_new_tables(network, replace(node, noisy=None)) if node.noisy else network
+    variable = node.variable
+    if kind == "utility":
+        variable = utility_variable(name)
+    elif node.kind == "utility":
+        variable = Variable(name, ("yes", "no"))
+    blank = as_table([*_family(network, node)[:-1], variable], None)
+    table = 0 * blank if kind == "utility" else blank
+    changed = replace(node, variable=variable, table=table, kind=kind, noisy=None, finding=None)
+    return _with_new_tables(network, changed)
+
+
+def set_causes(
+    network: Network, name: str, causes: Sequence[Rows] | None = None, leak: Rows = None
+) -> Network:
+    """Make a node noisy-MAX: with a row for each state of each parent in turn, and one for the leak.
+
+    By default both are read off its table, as if each parent's weakest state were its absence.
+    """
+    node = network.node(name)
+    if node.kind != "chance":
+        raise BayesLabError(f"{name!r} is a {node.kind}, and has no causes. Make it a chance node.")
+    present = node.noisy or Noisy.resembling(node.table)
+    noisy = noisy_node(
+        _family(network, node),
+        present.causes if causes is None else causes,
+        present.leak if leak is None else leak,
+    )
+    return _with_new_tables(network, replace(node, table=noisy.table, noisy=noisy.noisy))
+
+
+def set_table(network: Network, name: str, table: Rows) -> Network:
+    """Replace a node's numbers with a ``table`` in any form that ``define`` or ``utility`` takes."""
+    node = network.node(name)
+    if node.kind == "decision":
+        raise BayesLabError(
+            f"{name!r} is a decision, whose table solve finds. Choose another node."
+        )
+    read = as_payoffs if node.kind == "utility" else as_table
+    return _with_new_tables(network, replace(node, table=read(_family(network, node), table)))
 
 
 def move(network: Network, positions: Mapping[str, tuple[float, float]]) -> Network:
@@ -153,6 +224,10 @@ def move(network: Network, positions: Mapping[str, tuple[float, float]]) -> Netw
     return _rebuilt(network, {**network.nodes, **moved}.values())
 
 
+def _family(network: Network, node: Node) -> list[Variable]:
+    return [network.nodes[member].variable for member in node.family]
+
+
 def _without_state(variable: Variable, position: int) -> Variable:
     states = list(variable.states)
     del states[position]
@@ -161,7 +236,38 @@ def _without_state(variable: Variable, position: int) -> Variable:
         del cuts[position]
     elif cuts and position == len(cuts):  # the last bin has no next, and joins the one before
         del cuts[-1]
+    if len(cuts) < len(variable.cuts):  # a name that tells a range must tell the new one
+        old_ranges = binned(variable.name, variable.cuts).states
+        ranges = binned(variable.name, cuts).states if cuts else ("any",)
+        for i, new_range in enumerate(ranges):
+            if states[i] in old_ranges:
+                states[i] = new_range
     return replace(variable, states=tuple(states), cuts=tuple(cuts), means=(), sds=())
+
+
+def _restated(network: Network, variable: Variable, shares: Floats, likeness: Floats) -> Network:
+    """With a variable in new states. Both matrices have a row for each new one, and a column for each old.
+
+    ``shares`` hands the old probabilities on, and ``likeness`` blends the children's old rows.
+    """
+    node = network.nodes[variable.name]
+    if node.kind == "utility":
+        raise BayesLabError(f"{node.name!r} is a utility, and has no states. Choose another node.")
+    uniform = np.full((*node.table.shape[:-1], variable.size), 1 / variable.size)
+    table = uniform if node.kind == "decision" else _normalised(node.table @ shares.T, uniform)
+    changed = [replace(node, variable=variable, table=table, finding=None)]
+    for child in map(network.node, network.children[node.name]):
+        axis = child.parents.index(node.name)
+        if child.noisy:
+            noisy = child.noisy.with_cause(axis, likeness @ child.noisy.causes[axis])
+            changed.append(replace(child, table=noisy.table(), noisy=noisy))
+        else:
+            rows = np.moveaxis(np.tensordot(likeness, child.table, (1, axis)), 0, axis)
+            changed.append(replace(child, table=rows))
+    edited = _with_new_tables(network, *changed)
+    if node.noisy and not edited.nodes[node.name].noisy:
+        warn(f"With other states, {node.name!r} has a full table in place of its causes.")
+    return edited
 
 
 def _with_parent(network: Network, parent: str, child: str) -> Node:
@@ -169,7 +275,8 @@ def _with_parent(network: Network, parent: str, child: str) -> Node:
     parents = (*node.parents, parent)
     shape = table_shape([network.nodes[name].variable for name in (*parents, child)])
     table = np.broadcast_to(node.table[..., np.newaxis, :], shape)
-    return replace(node, parents=parents, table=table)
+    noisy = node.noisy and node.noisy.with_cause(len(node.parents), no_effect(*shape[-2:]))
+    return replace(node, parents=parents, table=table, noisy=noisy)
 
 
 def _without_parent(network: Network, parent: str, child: str) -> Node:
@@ -177,8 +284,12 @@ def _without_parent(network: Network, parent: str, child: str) -> Node:
     if network.node(parent).name not in node.parents:
         raise BayesLabError(f"There is no arc from {parent!r} to {child!r}. Check its direction.")
     others = tuple(name for name in node.parents if name != parent)
-    plain_mean = node.table.mean(axis=node.parents.index(parent))
-    return _as_implied(network, replace(node, parents=others, table=plain_mean))
+    axis = node.parents.index(parent)
+    if node.noisy:
+        noisy = node.noisy.with_cause(axis, None)
+        return replace(node, parents=others, table=noisy.table(), noisy=noisy)
+    averaged = replace(node, parents=others, table=node.table.mean(axis))
+    return _as_implied(network, averaged) if node.kind == "chance" else averaged
 
 
 def _as_implied(network: Network, node: Node) -> Node:
@@ -187,7 +298,8 @@ def _as_implied(network: Network, node: Node) -> Node:
     It keeps the rows that it has where the parents' states are impossible, or the sum too large.
     """
     try:
-        joint = posterior(Evidence.on(network), node.family)
+        plain = network.network if isinstance(network, Diagram) else network
+        joint = posterior(Evidence.on(plain), node.family)
     except TooLargeError:
         return node
     return replace(node, table=_normalised(joint, fallback=node.table))
@@ -210,7 +322,7 @@ def _rebuilt(old: Network, nodes: Iterable[Node]) -> Network:
     nodes = list(nodes)
     names = {node.name for node in nodes}
     arcs = {(parent, node.name) for node in nodes for parent in node.parents}
-    return Network(
+    return network_or_diagram(
         nodes,
         targets=[name for name in old.targets if name in names],
         left_out=[name for name in old.left_out if name not in names],

@@ -12,7 +12,7 @@ from bayeslab.classifiers.committee import Committee
 from bayeslab.classifiers.discriminative import can_discriminate, discriminative_network
 from bayeslab.classifiers.greedy_arcs import GreedyArcSearch
 from bayeslab.classifiers.inputs import Training
-from bayeslab.data.binning import Binning, Bins, binned
+from bayeslab.data.binning import Binning, Bins
 from bayeslab.data.columns import with_blank_state
 from bayeslab.data.cuts import Cuts, cuts_at, mdl_cuts
 from bayeslab.data.dataset import Dataset
@@ -21,7 +21,7 @@ from bayeslab.data.weights import Cases
 from bayeslab.errors import whole_number
 from bayeslab.model.factor import Floats
 from bayeslab.model.network import Network
-from bayeslab.model.variable import Variable
+from bayeslab.model.variable import Variable, binned
 from bayeslab.options import (
     DEFAULT_BINS,
     DEFAULT_DECISION,

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 from numbers import Real
 from typing import TypeAlias
 
@@ -12,7 +11,7 @@ from bayeslab.data.auto_cuts import auto_cuts
 from bayeslab.data.cuts import MAX_STATES, Cuts, mdl_cuts, quantile_cuts, width_cuts
 from bayeslab.errors import BayesLabError, choose, whole_number
 from bayeslab.model.factor import Floats, Integers
-from bayeslab.model.variable import Variable, state_name
+from bayeslab.model.variable import Variable
 from bayeslab.options import DEFAULT_BINS, BinMethod
 
 _LARGEST_AMOUNT = 1e100  # whose square can still be summed
@@ -68,18 +67,6 @@ class Binning:
 
 
 Bins: TypeAlias = int | BinMethod | Mapping[str, Rule] | Binning
-
-
-def binned(name: str, cuts: Sequence[float]) -> Variable:
-    """A variable with a bin on each side of every cut.
-
-    >>> binned("bmi", [18.5, 25]).states
-    ('<18.5', '18.5 to <25', '≥25')
-    """
-    points = tuple(map(float, cuts))
-    texts = [state_name(point) for point in points]
-    inner = (f"{low} to <{high}" for low, high in pairwise(texts))
-    return Variable(name, (f"<{texts[0]}", *inner, f"≥{texts[-1]}"), points)
 
 
 def with_amounts(variable: Variable, values: Floats, weights: Floats | None) -> Variable:

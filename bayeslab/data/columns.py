@@ -7,13 +7,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from bayeslab.data.binning import Binning, Bins, binned, with_amounts
+from bayeslab.data.binning import Binning, Bins, with_amounts
 from bayeslab.data.cuts import MAX_STATES
 from bayeslab.data.values import BLANK_STATE, Codes, ColumnValues
 from bayeslab.data.weights import Cases
 from bayeslab.errors import BayesLabError, suggestion
 from bayeslab.model.factor import Integers
-from bayeslab.model.variable import Variable, state_name
+from bayeslab.model.variable import Variable, binned, state_name
 from bayeslab.tables.frames import TYPED, labels_of
 from bayeslab.tables.reading.dates import is_date
 from bayeslab.tables.report import Column, Kind

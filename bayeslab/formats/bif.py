@@ -12,20 +12,31 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayeslab.errors import suggestion
-from bayeslab.formats.drafts import Draft, assemble, note_property, numbers, properties, rows_of
+from bayeslab.errors import BayesLabError, suggestion
+from bayeslab.formats.drafts import (
+    Draft,
+    assemble,
+    note_property,
+    numbers,
+    properties,
+    rows_of,
+    tell_of_expanded,
+    without_rounding,
+)
 from bayeslab.formats.renaming import identifier, is_integer, one_line, renamed
 from bayeslab.formats.scanner import Scanner
+from bayeslab.model.diagram import Diagram
 from bayeslab.model.factor import Floats
 from bayeslab.model.network import Network, Node, table_shape
 from bayeslab.model.variable import Variable
 
 _TOKEN = re.compile(
-    r'//[^\n]*|/\*.*?(?:\*/|\Z)|("[^"]*"|[{}()\[\];]|(?:[^\s{}()\[\];,|"/]|/(?![/*]))+|")',
+    r'//[^\n]*|/\*.*?(?:\*/|\Z)|("[^"]*"|[{}();]|discrete(?=\s*\[)|(?:[^\s{}();,|"/]|/(?![/*]))+|")',
     re.DOTALL,
 )
 _PROPERTY = re.compile(r'(?:"[^"\n]*"|[^;])*+;')
-_scan = partial(Scanner, pattern=_TOKEN, punctuation='{}()[];"')
+_SIZE = re.compile(r"\s*\[[^\]{};]*\]")  # brackets may also be part of a state, as in R's intervals
+_scan = partial(Scanner, pattern=_TOKEN, punctuation='{}();"')
 
 
 def looks_like(text: str) -> bool:
@@ -58,6 +69,11 @@ def read(text: str) -> Network:
 
 
 def write(network: Network) -> str:
+    if isinstance(network, Diagram):
+        raise BayesLabError(
+            "BIF has no decisions or utilities. Use .xmlbif, .xdsl, .net, .dne or .json."
+        )
+    tell_of_expanded(network.nodes.values())
     nodes = renamed(network, identifier, _state_spelling, _label_spelling)
     states = {node.name: node.variable.states for node in nodes}
     lines = ["network unnamed {", "}"]
@@ -133,7 +149,7 @@ class _Probabilities:
             raise self.draft.fault(
                 f"The table of {child.name!r} has no row ({labels}). Add it, or a default."
             )
-        return table
+        return without_rounding(table)
 
 
 def _row_index(draft: Draft, parents: list[Variable], states: list[str]) -> tuple[int, ...]:
@@ -171,8 +187,9 @@ def _variable(scanner: Scanner) -> Draft:
         scanner.expect("type")
         if scanner.peek() != "discrete":
             raise scanner.fault(f"{name!r} is {scanner.peek()!r}. Only discrete variables will do.")
-        scanner.words_until("[")
-        size = "".join(scanner.words_until("]"))
+        size = scanner.raw(_SIZE, "The number of states is missing. Write it as [ 2 ].").strip(
+            "[] \t\n"
+        )
         scanner.expect("{")
         draft.states = scanner.words_until("}")
         draft.fault = scanner.fault_here()

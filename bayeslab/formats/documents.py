@@ -28,7 +28,9 @@ def format_of(document: Any) -> object:
 
 
 @contextmanager
-def opened(document: Any, name: str, version: int) -> Iterator[dict[str, Any]]:
+def opened(
+    document: Any, name: str, version: int, oldest: int | None = None
+) -> Iterator[dict[str, Any]]:
     """Check the format and version. Inside the block, a missing or odd entry is the file's fault."""
     actual = format_of(document)
     if actual != name:
@@ -36,7 +38,7 @@ def opened(document: Any, name: str, version: int) -> Iterator[dict[str, Any]]:
         raise BayesLabError(
             f'This JSON does not say "format": "{name}"{found}. Give a file that bayeslab saved as one.'
         )
-    if document.get("version") != version:
+    if document.get("version") not in range(oldest or version, version + 1):
         raise BayesLabError(
             f"The file has format version {document.get('version')!r}, and this bayeslab reads "
             f"version {version}. Upgrade bayeslab to open it."

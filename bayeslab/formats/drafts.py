@@ -3,16 +3,20 @@
 import math
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
-from bayeslab.errors import BayesLabError, TooLargeError, listing, suggestion
+from bayeslab.errors import BayesLabError, TooLargeError, listing, suggestion, warn
+from bayeslab.model.building import as_table
+from bayeslab.model.diagram import network_or_diagram, utility_variable
 from bayeslab.model.factor import Floats
-from bayeslab.model.network import Network, Node, table_shape
-from bayeslab.model.variable import Variable
+from bayeslab.model.network import Kind, Network, Node, table_shape
+from bayeslab.model.variable import Variable, binned, state_name
 
 _MAX_CELLS = 50_000_000  # in all the tables: a default row can ask for millions in one line
+_ROUNDING_BELOW_ZERO = 1e-5
 
 
 @dataclass
@@ -25,6 +29,10 @@ class Draft:
     table: Callable[[list[Variable]], Floats] | None = None
     label: str = ""
     position: tuple[float, float] | None = None
+    kind: Kind = "chance"
+    cuts: Sequence[float] = ()
+    noisy: Callable[[list[Variable]], Node] | None = None  # in place of the table
+    finding: str | tuple[float, ...] | None = None
     fault: Callable[[str], BayesLabError] = BayesLabError  # adds the line, where that is known
 
     @property
@@ -41,16 +49,19 @@ def assemble(drafts: Iterable[Draft]) -> Network:
     """Every name and size is checked before any table is made."""
     drafts = list(drafts)
     variables = _variables(drafts)
-    n_cells = 0
     for draft in drafts:
         draft.require_declared(draft.parents, variables)
-        n_cells += math.prod(table_shape([variables[name] for name in draft.family]))
+    check_size([variables[name] for name in draft.family] for draft in drafts)
+    return network_or_diagram([_node(draft, variables) for draft in drafts])
+
+
+def check_size(families: Iterable[Sequence[Variable]]) -> None:
+    n_cells = sum(math.prod(table_shape(family)) for family in families)
     if n_cells > _MAX_CELLS:
         raise TooLargeError(
             f"Its tables have {n_cells:,} cells, over the limit of {_MAX_CELLS:,}. Give it fewer arcs.",
             n_cells,
         )
-    return Network([_node(draft, variables) for draft in drafts])
 
 
 def _variables(drafts: list[Draft]) -> dict[str, Variable]:
@@ -59,26 +70,54 @@ def _variables(drafts: list[Draft]) -> dict[str, Variable]:
         if draft.name in variables:
             raise draft.fault(f"{draft.name!r} is declared twice. Remove or rename one.")
         try:
-            variables[draft.name] = Variable(draft.name, tuple(draft.states))
+            variables[draft.name] = (
+                utility_variable(draft.name)
+                if draft.kind == "utility"
+                else Variable(draft.name, tuple(draft.states), tuple(draft.cuts))
+            )
         except BayesLabError as error:
             raise draft.fault(str(error)) from None
     return variables
 
 
 def _node(draft: Draft, variables: dict[str, Variable]) -> Node:
-    if draft.table is None:
+    family = [variables[name] for name in draft.family]
+    if draft.noisy:
+        node = draft.noisy(family)
+    elif draft.kind == "decision":
+        node = Node(family[-1], tuple(draft.parents), as_table(family, None))
+    elif draft.table:
+        node = Node(family[-1], tuple(draft.parents), draft.table(family))
+    else:
         raise draft.fault(f"{draft.name!r} has no table. Add its probabilities.")
-    table = draft.table([variables[name] for name in draft.family])
     label = "" if draft.label == draft.name else draft.label
-    return Node(
-        variables[draft.name], tuple(draft.parents), table, label=label, position=draft.position
+    return replace(
+        node, label=label, position=draft.position, kind=draft.kind, finding=draft.finding
     )
+
+
+def as_intervals(draft: Draft, words: Sequence[str]) -> None:
+    """Give a node the bins between these borders. If they do not rise, they only name its states."""
+    borders = numbers(draft, words, len(words)).tolist()
+    if len(borders) > 2 and all(low < high for low, high in pairwise(borders)):
+        draft.cuts = borders[1:-1]
+        names = binned(draft.name, draft.cuts).states
+    else:
+        names = tuple(f"{state_name(low)} to {state_name(high)}" for low, high in pairwise(borders))
+    if not (draft.states and all(draft.states)):
+        draft.states = names
 
 
 def probabilities(draft: Draft, words: Sequence[str], family: list[Variable]) -> Floats:
     """A table from numbers in which the child varies fastest, and then the last parent."""
     shape = table_shape(family)
-    return numbers(draft, words, math.prod(shape)).reshape(shape)
+    table = numbers(draft, words, math.prod(shape)).reshape(shape)
+    return table if draft.kind == "utility" else without_rounding(table)
+
+
+def without_rounding(table: Floats) -> Floats:
+    """A program that takes the last cell as 1 less the others may write -1.2e-07 for 0."""
+    return np.where((table < 0) & (table > -_ROUNDING_BELOW_ZERO), 0, table)
 
 
 def outcomes(draft: Draft, states: Sequence[str], family: list[Variable]) -> Floats:
@@ -145,17 +184,24 @@ def properties(node: Node, quote: str = "") -> list[str]:
 
 
 def refuse(kinds: dict[str, str]) -> None:
-    """Raise, if there are nodes of a kind that a Bayesian network does not have."""
-    if not kinds:
-        return
+    """Raise, if there are nodes of a kind that cannot be read."""
+    if kinds:
+        raise BayesLabError(
+            f"It has nodes that are not discrete nodes with a table: {by_kind(kinds)}. "
+            "Remove them, or turn them into such nodes, in the program that made the file."
+        )
+
+
+def by_kind(kinds: dict[str, str]) -> str:
     names_by_kind: dict[str, list[str]] = {}
     for name, kind in kinds.items():
         names_by_kind.setdefault(kind, []).append(name)
-    groups = [f"{listing(names)} ({kind})" for kind, names in names_by_kind.items()]
-    raise BayesLabError(
-        f"It has nodes that are not discrete chance nodes with a table: {'; '.join(groups)}. "
-        "Remove them, or turn them into such nodes, in the program that made the file."
-    )
+    return "; ".join(f"{listing(names)} ({kind})" for kind, names in names_by_kind.items())
+
+
+def tell_of_expanded(nodes: Iterable[Node]) -> None:
+    if names := [node.name for node in nodes if node.noisy]:
+        warn(f"The noisy {listing(names)} was written out as a full table, as this format needs.")
 
 
 def rows_of(node: Node) -> list[list[str]]:
@@ -169,7 +215,18 @@ def flat_table(node: Node) -> str:
     return " ".join(number for row in rows_of(node) for number in row)
 
 
+def bracketed(node: Node, separator: str) -> str:
+    """The rows in brackets by the last parent, those groups by the one before, and so on."""
+    rows = [separator.join(row) for row in rows_of(node)]
+    are_single = node.kind == "utility" and node.parents
+    groups = rows if are_single else [f"({row})" for row in rows]
+    line_break = f"{separator.strip()}\n    "
+    for size in reversed(node.table.shape[:-1]):
+        groups = [f"({line_break.join(groups[i : i + size])})" for i in range(0, len(groups), size)]
+    return groups[0]
+
+
 def _without_exponent(chance: float) -> str:
-    if 0 < chance < 1e-4:  # repr is quicker, but would write 1e-05
+    if 0 < abs(chance) < 1e-4 or abs(chance) >= 1e16:  # repr is quicker, but would write 1e-05
         return np.format_float_positional(chance)
     return repr(chance)

@@ -8,19 +8,29 @@ from collections import Counter
 from functools import partial
 from xml.etree.ElementTree import Element, SubElement
 
-from bayeslab.errors import warn
+import numpy as np
+
+from bayeslab.errors import listing, warn
 from bayeslab.formats.drafts import (
     Draft,
+    as_intervals,
     assemble,
     centre,
     flat_table,
+    numbers,
     outcomes,
     probabilities,
     refuse,
+    tell_of_expanded,
+    without_rounding,
 )
 from bayeslab.formats.markup import add_texts, has_tag, parse, texts, to_text, words
 from bayeslab.formats.renaming import identifier, is_integer, renamed
 from bayeslab.model.network import Network, Node
+from bayeslab.model.special_nodes import noisy_node
+from bayeslab.model.variable import Variable
+
+_TAGS = ("cpt", "deterministic", "noisymax", "decision", "utility", "mau")
 
 
 def looks_like(text: str) -> bool:
@@ -30,11 +40,15 @@ def looks_like(text: str) -> bool:
 def read(text: str) -> Network:
     root = parse(text)
     nodes = root.findall("nodes/*")
-    unsupported = [node for node in nodes if node.tag not in ("cpt", "deterministic")]
-    refuse({node.get("id", ""): node.tag for node in unsupported})
+    refuse({node.get("id", ""): kind for node in nodes if (kind := _unsupported(node))})
     refuse({node.get("id", ""): "dynamic" for node in root.findall("dynamic/*")})
+    weights = _utility_weights(nodes)
     drawings = {node.get("id"): node for node in root.findall("extensions//node")}
-    drafts = [_draft(node, drawings.get(node.get("id", ""))) for node in nodes]
+    drafts = [
+        _draft(node, drawings.get(node.get("id", "")), weights)
+        for node in nodes
+        if node.tag != "mau"
+    ]
     writers = [genie.get("app", "").lower() for genie in root.findall("extensions/genie")]
     is_from_agrum = any("agrum" in writer for writer in writers)
     if is_from_agrum and any(len(draft.parents) > 1 for draft in drafts):
@@ -48,6 +62,7 @@ def read(text: str) -> Network:
 def write(network: Network) -> str:
     nodes = dict(zip(network.nodes, renamed(network, identifier, identifier), strict=True))
     label_uses = Counter(node.label or node.name for node in nodes.values())
+    tell_of_expanded(node for node in network.nodes.values() if not _fits_noisymax(node))
     root = Element("smile", version="1.0", id="unnamed", numsamples="10000")
     tables = SubElement(root, "nodes")
     extensions = SubElement(root, "extensions")
@@ -61,30 +76,115 @@ def write(network: Network) -> str:
     return to_text(root)
 
 
-def _draft(node: Element, drawing: Element | None) -> Draft:
+def _unsupported(node: Element) -> str:
+    if node.get("dynamic") == "plate":
+        return "dynamic"
+    if node.tag == "mau" and node.find("expression") is not None:
+        return "equation"
+    return "" if node.tag in _TAGS else node.tag
+
+
+def _utility_weights(nodes: list[Element]) -> dict[str, float]:
+    """A mau node is a weighted sum of utilities. Here they all add up, so each takes its weight on."""
+    ids = {node.get("id", "") for node in nodes if node.tag in ("utility", "mau")}
+    sums = [node for node in nodes if node.tag == "mau"]
+    weights: dict[str, float] = {}
+    for node in reversed(sums):  # each comes after its parents in the file
+        name = node.get("id", "")
+        parents = words(node, "parents")
+        if not ids.issuperset(parents):
+            refuse({name: "a sum whose weights depend on other nodes"})
+        own_weights = numbers(Draft(name), words(node, "weights"), len(parents))
+        for parent, weight in zip(parents, own_weights, strict=True):
+            weights[parent] = weights.get(parent, 0) + weight * weights.get(name, 1)
+    if sums:
+        warn(
+            f"The weighted sum {listing(node.get('id') for node in sums)} was left out, and its weights "
+            "were multiplied into the utilities, which add up."
+        )
+    return weights
+
+
+def _draft(node: Element, drawing: Element | None, weights: dict[str, float]) -> Draft:
     states = node.findall("state")
     draft = Draft(node.get("id", ""), [_state(state) for state in states], words(node, "parents"))
-    if node.tag == "cpt":
-        draft.table = partial(probabilities, draft, words(node, "probabilities"))
-    else:
-        by_id = {state.get("id"): _state(state) for state in states}
-        results = [by_id.get(word, word) for word in words(node, "resultingstates")]
-        draft.table = partial(outcomes, draft, results)
+    if borders := words(node, "intervals"):
+        as_intervals(draft, borders)
+    elif not (states and all(draft.states)):
+        draft.states = words(node, "points") or draft.states
+    match node.tag:
+        case "cpt":
+            draft.table = partial(probabilities, draft, words(node, "probabilities"))
+        case "deterministic":
+            by_id = {state.get("id"): _state(state) for state in states}
+            results = [by_id.get(word, word) for word in words(node, "resultingstates")]
+            draft.table = partial(outcomes, draft, results)
+        case "noisymax":
+            draft.noisy = partial(
+                _noisy, draft, words(node, "strengths"), words(node, "parameters")
+            )
+        case "decision":
+            draft.kind = "decision"
+        case "utility":
+            draft.kind = "utility"
+            payoffs = partial(probabilities, draft, words(node, "utilities"))
+            draft.table = lambda family: weights.get(draft.name, 1) * payoffs(family)
     if drawing is not None:
         draft.label = "".join(texts(drawing, "name"))
         draft.position = centre("".join(texts(drawing, "position")))
     return draft
 
 
+def _noisy(
+    draft: Draft, strengths: list[str], parameters: list[str], family: list[Variable]
+) -> Node:
+    """``strengths`` lists each parent's states in the order of their rows. The last row is the leak."""
+    *parents, child = family
+    n_rows = sum(parent.size for parent in parents) + 1
+    rows = without_rounding(numbers(draft, parameters, n_rows * child.size)).reshape(n_rows, -1)
+    positions = numbers(draft, strengths, n_rows - 1)
+    causes = []
+    start = 0
+    for parent in parents:
+        own = slice(start, start + parent.size)
+        if sorted(positions[own]) != list(range(parent.size)):
+            raise draft.fault(
+                f"The strengths of {child.name!r} do not fit {parent.name!r}. Correct them."
+            )
+        causes.append(rows[own][positions[own].argsort()])
+        start += parent.size
+    return noisy_node(family, causes, rows[-1])
+
+
 def _add_table(tables: Element, node: Node, original_states: tuple[str, ...]) -> None:
-    table = SubElement(tables, "cpt", id=node.name)
-    for original, state in zip(original_states, node.variable.states, strict=True):
-        element = SubElement(table, "state", id=state)
-        if is_integer(original):
-            element.set("label", original)
+    noisy = node.noisy if _fits_noisymax(node) else None
+    chance_tag = "noisymax" if noisy else "cpt"
+    table = SubElement(tables, chance_tag if node.kind == "chance" else node.kind, id=node.name)
+    if node.kind != "utility":
+        for original, state in zip(original_states, node.variable.states, strict=True):
+            element = SubElement(table, "state", id=state)
+            if is_integer(original):
+                element.set("label", original)
     if node.parents:
         add_texts(table, "parents", " ".join(node.parents))
-    add_texts(table, "probabilities", flat_table(node))
+    if noisy:
+        orders = [np.argsort(rows[:, -1], kind="stable") for rows in noisy.causes]
+        rows = [cause[order] for cause, order in zip(noisy.causes, orders, strict=True)]
+        add_texts(table, "strengths", " ".join(str(i) for order in orders for i in order))
+        add_texts(
+            table,
+            "parameters",
+            " ".join(map(repr, np.vstack([*rows, noisy.leak]).ravel().tolist())),
+        )
+    elif node.kind != "decision":
+        add_texts(
+            table, "utilities" if node.kind == "utility" else "probabilities", flat_table(node)
+        )
+
+
+def _fits_noisymax(node: Node) -> bool:
+    """GeNIe needs each parent to have a state of no effect."""
+    return node.noisy is not None and all(rows[:, -1].max() == 1 for rows in node.noisy.causes)
 
 
 def _add_drawing(drawings: Element, name: str, caption: str, position: tuple[float, float]) -> None:

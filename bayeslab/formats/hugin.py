@@ -5,13 +5,28 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from bayeslab.formats.drafts import Draft, assemble, centre, probabilities, refuse, rows_of
-from bayeslab.formats.renaming import identifier, one_line, renamed
+import numpy as np
+
+from bayeslab.errors import listing, warn
+from bayeslab.formats.drafts import (
+    Draft,
+    as_intervals,
+    assemble,
+    bracketed,
+    centre,
+    probabilities,
+    refuse,
+    tell_of_expanded,
+)
+from bayeslab.formats.renaming import identifier, quotable, renamed
 from bayeslab.formats.scanner import Scanner
-from bayeslab.model.network import Network, Node
+from bayeslab.model.factor import Floats
+from bayeslab.model.network import Kind, Network, Node
+from bayeslab.model.variable import Variable
 
 _TOKEN = re.compile(r'%[^\n]*|("(?:[^"\\]|\\.)*+"|[{}();=|]|[^\s{}();=|,"%]+|")', re.DOTALL)
 _KINDS = ("node", "discrete", "continuous", "decision", "utility", "function", "temporal")
+_PLAIN_KINDS: dict[str, Kind] = {"decision": "decision", "utility": "utility"}
 _scan = partial(Scanner, pattern=_TOKEN, punctuation='{};=|"')
 
 _Attributes = dict[str, list[str]]
@@ -31,7 +46,8 @@ def read(text: str) -> Network:
         if draft.table:
             raise heading.fault(f"{heading.name!r} has a second table. Remove one.")
         draft.parents = heading.parents
-        draft.table = partial(probabilities, heading, attributes.get("data", []))
+        heading.kind = draft.kind
+        draft.table = partial(_table, heading, attributes.get("data", []))
     top = _top([draft.position for draft in drafts])
     for draft in drafts:
         if draft.position:
@@ -65,19 +81,38 @@ def _parse(scanner: Scanner) -> tuple[list[Draft], list[_Potential]]:
             *kinds, name = keyword, *scanner.words_until("{")
             draft = Draft(name, fault=scanner.fault_here())
             drafts.append(_described(draft, _attributes(scanner)))
-            if other_kinds := [kind for kind in kinds if kind not in ("discrete", "node")]:
-                unsupported[name] = other_kinds[0]
+            for kind in kinds:
+                if kind in _PLAIN_KINDS:
+                    drafts[-1].kind = _PLAIN_KINDS[kind]
+                elif kind not in ("discrete", "node"):
+                    unsupported[name] = kind
         else:
             raise scanner.unexpected(keyword, "'node' or 'potential'")
-    for heading, attributes in potentials:
-        if "model_data" in attributes and "data" not in attributes:
-            unsupported[heading.name] = "equation"
+    equations = [(heading.name, found) for heading, found in potentials if "model_data" in found]
+    # Beside an expression that was never run, Hugin saves a table of equal numbers.
+    unsupported |= {
+        name: "equation" for name, found in equations if len(set(found.get("data", ()))) < 2
+    }
     refuse(unsupported)
+    if equations:
+        warn(
+            f"{listing(name for name, _ in equations)} has an expression, which is not run. The table "
+            "that was saved beside it is used: compile the model in Hugin before you save it."
+        )
     return drafts, potentials
 
 
+def _table(heading: Draft, words: list[str], family: list[Variable]) -> Floats:
+    """Hugin takes a row for proportions, so that (10 90) is 0.1 and 0.9."""
+    table = probabilities(heading, words, family)
+    totals = table.sum(axis=-1, keepdims=True)
+    is_to_scale = np.isfinite(totals) & (totals > 0) & (np.abs(totals - 1) > 1e-12)
+    return table if heading.kind == "utility" else table / np.where(is_to_scale, totals, 1)
+
+
 def write(network: Network) -> str:
-    nodes = renamed(network, identifier, _quotable, _quotable)
+    nodes = renamed(network, identifier, quotable, quotable)
+    tell_of_expanded(network.nodes.values())
     top = _top([node.position for node in nodes])
     lines = ["net", "{", "  node_size = (100 40);", "}"]
     for node in nodes:
@@ -87,15 +122,12 @@ def write(network: Network) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _quotable(text: str) -> str:
-    return one_line(text.replace('"', "'").replace("\\", "/"))
-
-
 def _node_lines(node: Node, top: float) -> Iterator[str]:
     states = " ".join(f'"{state}"' for state in node.variable.states)
-    yield f"node {node.name}"
+    yield f"{'node' if node.kind == 'chance' else node.kind} {node.name}"
     yield "{"
-    yield f"  states = ({states});"
+    if node.kind != "utility":
+        yield f"  states = ({states});"
     yield f'  label = "{node.label or node.name}";'
     if node.position:
         x, y = node.position
@@ -104,13 +136,9 @@ def _node_lines(node: Node, top: float) -> Iterator[str]:
 
 
 def _potential_lines(node: Node) -> list[str]:
-    # The rows are bracketed by the last parent, those groups by the one before, and so on.
-    groups = [f"({' '.join(row)})" for row in rows_of(node)]
-    for size in reversed(node.table.shape[:-1]):
-        joined = ["\n    ".join(groups[i : i + size]) for i in range(0, len(groups), size)]
-        groups = [f"({text})" for text in joined]
     given = f" | {' '.join(node.parents)}" if node.parents else ""
-    return [f"potential ({node.name}{given})", "{", f"  data = {groups[0]};", "}"]
+    data = [] if node.kind == "decision" else [f"  data = {bracketed(node, ' ')};"]
+    return [f"potential ({node.name}{given})", "{", *data, "}"]
 
 
 def _top(positions: list[tuple[float, float] | None]) -> float:
@@ -124,21 +152,28 @@ def _attributes(scanner: Scanner) -> _Attributes:
     while scanner.peek() != "}":
         name = scanner.word()
         scanner.expect("=")
-        if name == "model_data":  # an expression, which may hold any sign
-            while scanner.peek() not in (";", ""):
-                scanner.take()
-        attributes[name] = scanner.values()
+        if name != "model_data":
+            attributes[name] = scanner.values()
+            continue
+        while scanner.peek() not in (";", ""):  # an expression, which may hold any sign
+            if (token := scanner.take()) not in "()":
+                attributes.setdefault(name, []).append(token)
+        scanner.expect(";")
     scanner.take()
     return attributes
 
 
 def _described(draft: Draft, attributes: _Attributes) -> Draft:
     states = attributes.get("states", [])
-    if not any(states):  # a numbered node has blank names and lists its values
-        states = attributes.get("state_values", states)[: len(states)]
+    values = attributes.get("state_values", [])
     label = " ".join(attributes.get("label", []))
     position = centre(" ".join(attributes.get("position", [])))
-    return replace(draft, states=states, label=label, position=position)
+    draft = replace(draft, states=states, label=label, position=position)
+    if attributes.get("subtype") == ["interval"] or (states and len(values) == len(states) + 1):
+        as_intervals(draft, values)
+    elif values and not any(states):  # a numbered node has blank names and lists its values
+        draft.states = values
+    return draft
 
 
 def _potential(scanner: Scanner) -> _Potential:

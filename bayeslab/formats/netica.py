@@ -1,33 +1,40 @@
-"""Read Netica's .dne format: blocks within blocks, of ``name = value;``."""
+"""Netica's .dne format: blocks within blocks, of ``name = value;``."""
 
 import math
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
 
-from bayeslab.errors import BayesLabError
+from bayeslab.errors import BayesLabError, listing, warn
 from bayeslab.formats.drafts import (
     Draft,
+    as_intervals,
     assemble,
+    bracketed,
     centre,
     numbers,
     outcomes,
     probabilities,
     refuse,
+    tell_of_expanded,
 )
+from bayeslab.formats.renaming import identifier, quotable, renamed
 from bayeslab.formats.scanner import Scanner
 from bayeslab.model.factor import Floats
-from bayeslab.model.network import Network, table_shape
-from bayeslab.model.variable import Variable
+from bayeslab.model.network import Kind, Network, Node, table_shape
+from bayeslab.model.variable import Variable, as_number
 
 _TOKEN = re.compile(
     r'//[^\n]*|/\*.*?(?:\*/|\Z)|("(?:[^"\\]|\\.)*+"|[{}();=]|(?:[^\s{}();=,"/]|/(?![/*]))+|")',
     re.DOTALL,
 )
 _MAX_DEPTH = 20
+_IMPOSSIBLE = "@imposs"
+_KINDS: dict[str, Kind] = {"NATURE": "chance", "DECISION": "decision", "UTILITY": "utility"}
 _scan = partial(Scanner, pattern=_TOKEN, punctuation='{};="')
 
 
@@ -47,16 +54,72 @@ class _Block:
 
 
 def looks_like(text: str) -> bool:
-    return _scan(text).peek() == "bnet"
+    return _scan(text).peek() in ("bnet", "define")
 
 
 def read(text: str) -> Network:
     scanner = _scan(text)
-    nodes = _block(scanner, scanner.expect("bnet"), depth=0).inner("node")
+    blocks = []
+    while scanner.peek() == "define":
+        blocks.append(_block(scanner, scanner.take(), depth=0))
+    net = _block(scanner, scanner.expect("bnet"), depth=0)
+    classes = {block.name.removeprefix("node "): block for block in (*blocks, *net.inner("define"))}
+    nodes = [_inheriting(node, classes) for node in net.inner("node")]
     parents = {name for node in nodes for name in node.values.get("parents", [])}
-    nodes = [node for node in nodes if not _is_caption(node, parents)]
+    # Constants hold the titles of a drawing, and the numbers in equations that are tables by now.
+    nodes = [node for node in nodes if node.text("kind") != "CONSTANT" or node.name in parents]
     refuse({node.name: kind for node in nodes if (kind := _unsupported(node))})
+    if stale := [
+        node.name for node in nodes if node.text("EqnDirty") == "TRUE" and node.text("equation")
+    ]:
+        warn(
+            f"The equation of {listing(stale)} has changed since its table was made. The table is used."
+        )
     return assemble(map(_draft, nodes))
+
+
+def write(network: Network) -> str:
+    nodes = dict(zip(network.nodes, renamed(network, _name, _name, quotable), strict=True))
+    tell_of_expanded(network.nodes.values())
+    lines = ["// ~->[DNET-1]->~", "", "bnet unnamed {", "autoupdate = TRUE;"]
+    lines += ["visual V1 {", "  defdispform = BELIEFBARS;", "  nodelabeling = TITLE;", "  };"]
+    for name in network.order:
+        lines += [
+            "",
+            f"node {nodes[name].name} {{",
+            *(f"  {line};" for line in _fields(nodes[name])),
+            "  };",
+        ]
+    return "\n".join([*lines, "};", ""])
+
+
+def _name(text: str) -> str:
+    """Netica allows 30 characters, and telling two apart may take three."""
+    name = identifier(text)
+    return name if len(name) <= 30 else name[:27]
+
+
+def _fields(node: Node) -> Iterator[str]:
+    variable = node.variable
+    is_binned = bool(variable.cuts) and len(variable.cuts) == variable.size - 1
+    yield f"kind = {'NATURE' if node.kind == 'chance' else node.kind.upper()}"
+    yield f"discrete = {'FALSE' if is_binned or node.kind == 'utility' else 'TRUE'}"
+    if node.kind != "utility":
+        yield f"states = ({', '.join(variable.states)})"
+    if is_binned:
+        yield f"levels = (-INFINITY, {', '.join(map(repr, variable.cuts))}, INFINITY)"
+    yield f"parents = ({', '.join(node.parents)})"
+    if node.kind != "decision":
+        yield f"{'probs' if node.kind == 'chance' else 'functable'} =\n    {bracketed(node, ', ')}"
+    if node.label:
+        yield f'title = "{node.label}"'
+    if isinstance(node.finding, str):
+        yield f"evidence = {node.finding}"
+    elif node.finding:
+        yield f"likelihood = ({', '.join(map(repr, node.finding))})"
+    if node.position:
+        x, y = node.position
+        yield f"visual V1 {{center = ({x:.0f}, {y:.0f});}}"
 
 
 def _block(scanner: Scanner, kind: str, depth: int) -> _Block:
@@ -79,41 +142,90 @@ def _block(scanner: Scanner, kind: str, depth: int) -> _Block:
     return block
 
 
-def _is_caption(node: _Block, parents: set[str]) -> bool:
-    """Netica stores the titles and notes of a drawing as constants that nothing depends on."""
-    is_constant = node.text("kind") == "CONSTANT"
-    return is_constant and node.name not in parents and "states" not in node.values
+def _inheriting(node: _Block, classes: dict[str, _Block]) -> _Block:
+    """``node Rain (Boolean) {`` takes what ``define node Boolean {`` has."""
+    name, *bases = re.split(r"[\s()]+", node.name.strip("() "))
+    Draft(name, fault=node.fault).require_declared(bases, classes)
+    inherited = {key: value for base in bases for key, value in classes[base].values.items()}
+    return replace(node, name=name, values=inherited | node.values)
 
 
 def _unsupported(node: _Block) -> str:
-    """The node's kind, if a Bayesian network cannot hold it."""
-    if (kind := node.text("kind", "NATURE")) != "NATURE":
+    """The node's kind, if it cannot be read."""
+    values = node.values
+    kind = node.text("kind", "NATURE")
+    if kind not in _KINDS:
         return kind.lower()
-    if node.text("discrete") == "FALSE":
-        return "continuous"
-    has_table = node.values.keys() & {"probs", "functable"}
-    return "equation" if "equation" in node.values and not has_table else ""
+    if any(as_number(delay) != 0 for delay in values.get("delays", [])):
+        return "temporal"
+    if "equation" in values and kind != "DECISION" and not values.keys() & {"probs", "functable"}:
+        return "equation"
+    is_continuous = node.text("discrete") == "FALSE" and not values.get("levels")
+    return "continuous" if is_continuous and kind != "UTILITY" else ""
 
 
 def _draft(node: _Block) -> Draft:
     values = node.values
-    states = values.get("states") or values.get("statetitles") or values.get("levels", [])
-    draft = Draft(
-        node.name, states, values.get("parents", []), label=node.text("title"), fault=node.fault
-    )
+    draft = Draft(node.name, _states(node), values.get("parents", []), fault=node.fault)
+    draft.kind = _KINDS[node.text("kind", "NATURE")]
+    draft.label = node.text("title")
     if visuals := node.inner("visual"):
         draft.position = centre(visuals[0].text("center"))
-    if "probs" in values:
-        draft.table = partial(_table, draft, values["probs"])
-    elif "functable" in values:
-        numbered = {f"#{i}": state for i, state in enumerate(states)}
-        results = [numbered.get(word, word) for word in values["functable"]]
-        draft.table = partial(outcomes, draft, results)
+    words = values.get("probs") or values.get("functable")
+    if draft.kind == "utility":
+        payoffs = ["0" if word == _IMPOSSIBLE else word for word in words or ()]
+        draft.table = partial(probabilities, draft, payoffs)
+        return draft
+    if node.text("discrete") == "FALSE":
+        as_intervals(draft, values["levels"])
+    if words and ("probs" not in values or words[0].startswith("#")):
+        draft.table = partial(outcomes, draft, [_state(draft, word) for word in words])
+    elif words:
+        draft.table = partial(_table, draft, words)
+    draft.finding = _finding(draft, node)
     return draft
 
 
+def _states(node: _Block) -> list[str]:
+    """Their names; else their titles, their numbers, or only their places."""
+    values = node.values
+    titles = values.get("statetitles", [])
+    if values.get("states") or (titles and all(titles)):
+        return values.get("states") or titles
+    if node.text("discrete") == "FALSE":
+        return []
+    if values.get("levels"):
+        return values["levels"]
+    if re.fullmatch("[0-9]{1,4}", node.text("numstates")):
+        titles = titles or [""] * int(node.text("numstates"))
+    return [title or f"state{i}" for i, title in enumerate(titles)]
+
+
+def _state(draft: Draft, word: str) -> str:
+    """From its name, its place as in #2, or a number in its bin. In an impossible row any will do."""
+    by_place = {f"#{i}": state for i, state in enumerate(draft.states)}
+    if word == _IMPOSSIBLE:
+        word = "#0"
+    number = as_number(word)
+    if draft.cuts and number is not None and word not in draft.states:
+        word = f"#{bisect_right(draft.cuts, number)}"
+    return by_place.get(word, word)
+
+
+def _finding(draft: Draft, node: _Block) -> str | tuple[float, ...] | None:
+    if word := node.text("evidence") or node.text("value"):
+        state = _state(draft, word)
+        draft.require_declared([state], draft.states)
+        return state
+    if weights := node.values.get("likelihood"):
+        return tuple(numbers(draft, weights, len(draft.states)).tolist())
+    return None
+
+
 def _table(draft: Draft, words: list[str], family: list[Variable]) -> Floats:
+    """A row of ``@imposs`` is for parents' states that cannot occur together, so any row will do."""
     *rows, size = table_shape(family)
+    words = [repr(1 / size) if word == _IMPOSSIBLE else word for word in words]
     if len(words) != math.prod(rows) * (size - 1):
         return probabilities(draft, words, family)
     # Old files omit the last column.

@@ -6,12 +6,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bayeslab.errors import BayesLabError, listing, naming_the_file, warn
-from bayeslab.formats import bif, genie, hugin, native, netica, xmlbif
+from bayeslab.formats import bif, dsc, genie, hugin, native, netica, xmlbif
+from bayeslab.formats.drafts import by_kind
+from bayeslab.model.diagram import Diagram
 from bayeslab.model.network import Network
 from bayeslab.tables.files import File, Source, write_file
 from bayeslab.tables.text import TextFile
 
-_READERS = (native, genie, xmlbif, bif, hugin, netica)
+_READERS = (native, genie, xmlbif, bif, hugin, netica, dsc)
 _WRITERS: dict[str, Callable[[Network], str]] = {
     ".json": native.write,
     ".bif": bif.write,
@@ -20,10 +22,13 @@ _WRITERS: dict[str, Callable[[Network], str]] = {
     ".xml": xmlbif.write,
     ".net": hugin.write,
     ".xdsl": genie.write,
+    ".dne": netica.write,
 }
-_SUFFIXES = frozenset({*_WRITERS, ".dne", ".dnet"})
+_SUFFIXES = frozenset({*_WRITERS, ".dnet", ".dsc"})
 _XML_ENCODING = re.compile(rb"<\?xml[^>]*encoding=.([\w-]+)")
-_REMEDY = "Give a network as BIF, XMLBIF, Hugin .net, GeNIe .xdsl, Netica .dne, or bayeslab's JSON."
+_REMEDY = (
+    "Give a network as BIF, XMLBIF, Hugin .net, GeNIe .xdsl, Netica .dne, .dsc or bayeslab's JSON."
+)
 
 
 def read_network(source: Source) -> Network:
@@ -32,18 +37,19 @@ def read_network(source: Source) -> Network:
     Parameters
     ----------
     source : path or open file
-        BIF, XMLBIF, Hugin .net, GeNIe .xdsl, Netica .dne or bayeslab's JSON, gzipped or not.
+        BIF, XMLBIF, Hugin .net, GeNIe .xdsl, Netica .dne, .dsc or bayeslab's JSON, gzipped or not.
 
     Returns
     -------
     Network
-        With the labels and positions that the file gives its nodes.
+        With the labels and positions that the file gives its nodes. If it has ``saved_findings``,
+        a ``BayesLabWarning`` tells of them.
 
     Raises
     ------
     BayesLabError
         If the file cannot be opened, is damaged, or has nodes that are not discrete chance nodes.
-        A syntax error gives its line.
+        A syntax error gives its line. For decisions and utilities, use ``read_diagram``.
     CycleError
         If the arcs form a cycle.
     TooLargeError
@@ -66,6 +72,29 @@ def read_network(source: Source) -> Network:
         return parse_network(text)
 
 
+def read_diagram(source: Source) -> Diagram:
+    """As ``read_network``, for a file with decisions or utilities. ``solve`` takes the result."""
+    file = File.of(source)
+    model = read_network_or_diagram(file)
+    if not isinstance(model, Diagram):
+        raise BayesLabError(
+            f"{file.name!r} has no decision and no utility. Open it with read_network."
+        )
+    return model
+
+
+def read_network_or_diagram(source: Source) -> Network:
+    file = File.of(source)
+    text = network_text(file, _REMEDY)
+    with naming_the_file(file.name):
+        return _parse(text)
+
+
+def write_diagram(diagram: Diagram, path: str | os.PathLike[str]) -> None:
+    """As ``write_network``, in any of its formats but BIF."""
+    write_network(diagram, path)
+
+
 def write_network(network: Network, path: str | os.PathLike[str]) -> None:
     """Write a network to a file, whole or not at all.
 
@@ -77,8 +106,8 @@ def write_network(network: Network, path: str | os.PathLike[str]) -> None:
     network : Network
         What to write.
     path : str or path
-        Its suffix gives the format: .json, .bif, .xmlbif (or .bifxml or .xml), .net or .xdsl. With
-        .gz after that, the file is compressed. A file that is there is replaced.
+        Its suffix gives the format: .json, .bif, .xmlbif (or .bifxml or .xml), .net, .xdsl or .dne.
+        With .gz after that, the file is compressed. A file that is there is replaced.
 
     Returns
     -------
@@ -110,7 +139,7 @@ def write_network(network: Network, path: str | os.PathLike[str]) -> None:
 def looks_like(file: File) -> bool:
     """Whether a file is meant as a network rather than a table."""
     start = file.start().decode(errors="replace").lstrip("\ufeff")
-    is_evident = "{" in start and any(reader.looks_like(start) for reader in (bif, netica))
+    is_evident = "{" in start and any(reader.looks_like(start) for reader in (bif, netica, dsc))
     return is_evident or _suffix(file.name.lower()) in _SUFFIXES
 
 
@@ -126,11 +155,27 @@ def network_text(file: File, remedy: str) -> str:
 
 
 def parse_network(text: str) -> Network:
-    for reader in _READERS:
-        if reader.looks_like(text):
-            return reader.read(text)
-    start = text.strip().partition("\n")[0][:40]
-    raise BayesLabError(f"It is not a network: it starts with {start!r}. {_REMEDY}")
+    network = _parse(text)
+    if kinds := {name: node.kind for name, node in network.nodes.items() if node.kind != "chance"}:
+        raise BayesLabError(
+            f"It is an influence diagram, with {by_kind(dict(kinds))}. Open it with read_diagram, or with "
+            "bayeslab solve."
+        )
+    return network
+
+
+def _parse(text: str) -> Network:
+    reader = next((reader for reader in _READERS if reader.looks_like(text)), None)
+    if reader is None:
+        start = text.strip().partition("\n")[0][:40]
+        raise BayesLabError(f"It is not a network: it starts with {start!r}. {_REMEDY}")
+    network: Network = reader.read(text)
+    if found := [name for name, node in network.nodes.items() if node.finding is not None]:
+        warn(
+            f"The file was saved with findings on {listing(found)}. No answer assumes them: they are its "
+            "saved_findings, and in the app a scenario."
+        )
+    return network
 
 
 def format_for(path: str | os.PathLike[str]) -> Callable[[Network], str]:

@@ -65,6 +65,10 @@ def one_line(text: str) -> str:
     return " ".join(printable.split()) or "_"
 
 
+def quotable(text: str) -> str:
+    return one_line(text.replace('"', "'").replace("\\", "/"))
+
+
 def renamed(
     network: Network, spell_name: Spelling, spell_state: Spelling, spell_label: Spelling = one_line
 ) -> list[Node]:
@@ -73,7 +77,7 @@ def renamed(
     changes = [f"{old!r} to {new!r}" for old, new in names.items() if old != new]
     nodes = []
     for node in network.nodes.values():
-        states = _distinct(node.variable.states, spell_state)
+        states = _distinct(node.variable.states, str if node.kind == "utility" else spell_state)
         changes += [
             f"{old!r} of {node.name!r} to {new!r}" for old, new in states.items() if old != new
         ]
@@ -84,9 +88,12 @@ def renamed(
                 changes.append(f"the label {node.label!r} to {label!r}")
         elif node.name and names[node.name] != node.name:
             label = spell_label(node.name)
-        variable = Variable(names[node.name], tuple(states.values()))
+        variable = Variable(names[node.name], tuple(states.values()), node.variable.cuts)
+        finding = states.get(node.finding) if isinstance(node.finding, str) else node.finding
         parents = tuple(names[parent] for parent in node.parents)
-        nodes.append(replace(node, variable=variable, parents=parents, label=label))
+        nodes.append(
+            replace(node, variable=variable, parents=parents, label=label, finding=finding)
+        )
     if changes:
         warn(
             f"This format allows fewer characters, so it renames {', '.join(changes)}. JSON keeps them all."

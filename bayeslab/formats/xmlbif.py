@@ -12,10 +12,18 @@ from bayeslab.formats.drafts import (
     probabilities,
     properties,
     refuse,
+    tell_of_expanded,
 )
 from bayeslab.formats.markup import add_texts, has_tag, parse, texts, to_text, words
 from bayeslab.formats.renaming import one_line, renamed
-from bayeslab.model.network import Network
+from bayeslab.model.network import Kind, Network
+
+_KINDS: dict[str, Kind] = {
+    "nature": "chance",
+    "chance": "chance",
+    "decision": "decision",
+    "utility": "utility",
+}
 
 
 def looks_like(text: str) -> bool:
@@ -31,7 +39,9 @@ def read(text: str) -> Network:
         for line in texts(element, "property"):
             note_property(draft, line)
         kind = element.get("TYPE", element.get("type", "nature")).lower()
-        if kind not in ("nature", "chance"):
+        if kind in _KINDS:
+            draft.kind = _KINDS[kind]
+        else:
             unsupported[draft.name] = kind
         drafts.append(draft)
     refuse(unsupported)
@@ -52,11 +62,14 @@ def read(text: str) -> Network:
 
 def write(network: Network) -> str:
     nodes = renamed(network, one_line, one_line)
+    tell_of_expanded(network.nodes.values())
     root = Element("BIF", VERSION="0.3")
     body = SubElement(root, "NETWORK")
     add_texts(body, "NAME", "unnamed")
     for node in nodes:
-        variable = SubElement(body, "VARIABLE", TYPE="nature")
+        variable = SubElement(
+            body, "VARIABLE", TYPE="nature" if node.kind == "chance" else node.kind
+        )
         add_texts(variable, "NAME", node.name)
         add_texts(variable, "OUTCOME", *node.variable.states)
         add_texts(variable, "PROPERTY", *properties(node))
@@ -64,5 +77,6 @@ def write(network: Network) -> str:
         definition = SubElement(body, "DEFINITION")
         add_texts(definition, "FOR", node.name)
         add_texts(definition, "GIVEN", *node.parents)
-        add_texts(definition, "TABLE", flat_table(node))
+        if node.kind != "decision":
+            add_texts(definition, "TABLE", flat_table(node))
     return to_text(root)

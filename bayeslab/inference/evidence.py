@@ -9,12 +9,15 @@ import numpy as np
 import pandas as pd
 
 from bayeslab.errors import BayesLabError, listing
+from bayeslab.model.diagram import Diagram
 from bayeslab.model.factor import Floats
 from bayeslab.model.network import Network, Node
 from bayeslab.model.variable import Variable, is_unobserved
 
 Given: TypeAlias = Mapping[str, Any] | pd.Series | None
 Likelihoods = Mapping[str, Sequence[float] | Mapping[Any, float] | pd.Series] | None
+
+_SEVERAL = (list, tuple, set, frozenset, np.ndarray)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,12 +38,32 @@ class Evidence:
                 f"The network is a {type(network).__name__}. Give one from learn_network or "
                 "read_network."
             )
+        if isinstance(network, Diagram):
+            raise BayesLabError(
+                "This is a diagram, whose beliefs depend on what is decided. Call solve on it, and "
+                "question the solution's network."
+            )
+        return Evidence.read(network, given, likelihood, do)
+
+    @staticmethod
+    def read(
+        network: Network, given: Given, likelihood: Likelihoods, do: Given = None
+    ) -> "Evidence":
+        """For a network or a diagram. A list of states becomes a likelihood that rules out the rest."""
         likelihoods = {
             name: _weights(network.node(name).variable, weights)
             for name, weights in _entries("likelihood", likelihood)
         }
-        findings = _states(network, "given", given)
-        interventions = _states(network, "do", do)
+        findings = {}
+        for name, value in _entries("given", given):
+            variable = network.node(name).variable
+            if isinstance(value, _SEVERAL):
+                likelihoods[name] = likelihoods.get(name, 1) * _any_of(variable, value)
+            else:
+                findings[name] = variable.index(value)
+        interventions = {
+            name: network.node(name).variable.index(value) for name, value in _entries("do", do)
+        }
         return Evidence(network, findings, likelihoods, interventions)
 
     @cached_property
@@ -103,11 +126,14 @@ def _entries(argument: str, mapping: Given) -> list[tuple[str, Any]]:
     return [(str(name), value) for name, value in mapping.items() if not is_unobserved(value)]
 
 
-def _states(network: Network, argument: str, mapping: Given) -> dict[str, int]:
-    return {
-        name: network.node(name).variable.index(value)
-        for name, value in _entries(argument, mapping)
-    }
+def _any_of(variable: Variable, states: Collection[object]) -> Floats:
+    if len(states) == 0:
+        raise BayesLabError(
+            f"{variable.name!r} is given an empty list. Name a state, or leave it out."
+        )
+    weights = np.zeros(variable.size)
+    weights[[variable.index(state) for state in states]] = 1
+    return weights
 
 
 def _weights(variable: Variable, given: Any) -> Floats:

@@ -1,6 +1,7 @@
 """Write a network down by hand."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass
 from itertools import product
 from typing import Any, NamedTuple, TypeAlias
 
@@ -8,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from bayeslab.errors import BayesLabError, distinct_names, listing
+from bayeslab.model.diagram import network_or_diagram
 from bayeslab.model.factor import Floats
 from bayeslab.model.network import Network, Node, check_parents, table_shape
-from bayeslab.model.variable import Variable, state_name
+from bayeslab.model.variable import Variable, binned, state_name
 
 Rows: TypeAlias = Mapping[Any, Sequence[float]] | Sequence[Any] | Floats | pd.DataFrame | None
 
@@ -23,8 +25,22 @@ class Definition(NamedTuple):
     table: Rows
 
 
+@dataclass(frozen=True)
+class SpecialDefinition:
+    """Of a noisy node, a decision or a utility. It makes its node once its parents' states are known."""
+
+    variable: Variable
+    parents: tuple[str, ...]
+    node_for: Callable[[Sequence[Variable]], Node]
+
+
 def define(
-    name: str, states: Sequence[object], table: Rows = None, *, given: Sequence[str] = ()
+    name: str,
+    states: Sequence[object] | None = None,
+    table: Rows = None,
+    *,
+    given: Sequence[str] = (),
+    cuts: Sequence[float] = (),
 ) -> Definition:
     """Describe a variable for ``build_network``.
 
@@ -41,6 +57,8 @@ def define(
         all states are equally likely.
     given : sequence of str
         The names of its parents.
+    cuts : sequence of float
+        Make it a number, with a state for each bin. Without ``states``, they are named after the cuts.
 
     Returns
     -------
@@ -59,26 +77,33 @@ def define(
     >>> bl.define("grass", ["wet", "dry"], rows, given=["rain"]).parents
     ('rain',)
     """
+    bins = binned(name, cuts) if np.size(cuts) else None
+    if bins and states is None:
+        return Definition(bins, distinct_names(given), table)
     if isinstance(states, str | Set) or not isinstance(states, Iterable):
         raise BayesLabError(f"The states of {name!r} are {states!r}. Give a list.")
-    variable = Variable(name, tuple(map(state_name, states)))
+    variable = Variable(name, tuple(map(state_name, states)), bins.cuts if bins else ())
     return Definition(variable, distinct_names(given), table)
 
 
-def build_network(*definitions: Definition, targets: Sequence[str] = ()) -> Network:
+def build_network(
+    *definitions: Definition | SpecialDefinition, targets: Sequence[str] = ()
+) -> Network:
     """Make a network from its variables.
 
     Parameters
     ----------
     *definitions : Definition
-        What ``define`` returns for each variable, in any order.
+        For each variable, in any order: what ``define``, ``noisy_or``, ``noisy_max``, ``decision``
+        or ``utility`` returns.
     targets : sequence of str
         The variables that the network is meant to predict.
 
     Returns
     -------
     Network
-        Its rows sum to exactly 1, though the given ones may have been rounded.
+        Its rows sum to exactly 1, though the given ones may have been rounded. With a decision
+        or a utility, it is a ``Diagram``.
 
     Raises
     ------
@@ -100,17 +125,21 @@ def build_network(*definitions: Definition, targets: Sequence[str] = ()) -> Netw
     <Network of 2 variables and 1 arcs>
     """
     for definition in definitions:
-        if not isinstance(definition, Definition):
+        if not isinstance(definition, Definition | SpecialDefinition):
             raise BayesLabError(
                 f"build_network got a {type(definition).__name__}. Give it what define returns."
             )
     variables = {definition.variable.name: definition.variable for definition in definitions}
     nodes = []
-    for variable, parents, rows in definitions:
+    for definition in definitions:
+        variable, parents = definition.variable, definition.parents
         check_parents(variable.name, parents, variables)
         family = [*(variables[parent] for parent in parents), variable]
-        nodes.append(Node(variable, parents, as_table(family, rows)))
-    return Network(nodes, distinct_names(targets))
+        if isinstance(definition, SpecialDefinition):
+            nodes.append(definition.node_for(family))
+        else:
+            nodes.append(Node(variable, parents, as_table(family, definition.table)))
+    return network_or_diagram(nodes, distinct_names(targets))
 
 
 def as_table(family: Sequence[Variable], rows: Rows) -> Floats:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from types import MappingProxyType
-from typing import Any
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 import pandas as pd
@@ -13,12 +13,16 @@ import pandas as pd
 from bayeslab.errors import BayesLabError, TooLargeError, distinct_names, listing, suggestion
 from bayeslab.model.factor import Floats
 from bayeslab.model.graph import Arc, Graph, parents_first
+from bayeslab.model.noisy import Noisy
 from bayeslab.model.variable import Variable
 from bayeslab.notebook import ShowsItself
 
 MAX_TABLE_CELLS = 10_000_000
 MAX_PARENTS = 31
+_LARGEST_PAYOFF = 1e150
 ROUNDING = 0.011  # how far from 1 a row may sum: .33 .33 .33 is rounding, .5 .4 is a mistake
+
+Kind = Literal["chance", "decision", "utility"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +32,10 @@ class Node:
     A fitted node keeps the ``counts`` behind its table, in the same shape, and ``prior_rows``: how
     many rows' worth of prior belief went into each row of the table. ``label`` is a longer name, and
     ``position`` its centre in a drawing, in pixels to the right and down.
+
+    A ``noisy`` node keeps the few numbers that its table follows from, for as long as it does. A
+    ``finding`` is one that its file had saved: a state, or a likelihood. ``Diagram`` tells of the
+    other kinds than chance.
     """
 
     variable: Variable
@@ -37,6 +45,9 @@ class Node:
     prior_rows: float = 0.0
     label: str = ""
     position: tuple[float, float] | None = None
+    kind: Kind = "chance"
+    noisy: Noisy | None = None
+    finding: str | tuple[float, ...] | None = None
 
     @property
     def name(self) -> str:
@@ -57,6 +68,8 @@ class Network(ShowsItself):
     ``misfit`` says how far its answers stray from its rows; if they were given, it is None.
     """
 
+    _KINDS: ClassVar[tuple[str, ...]] = ("chance",)
+
     def __init__(
         self,
         nodes: Iterable[Node],
@@ -67,6 +80,11 @@ class Network(ShowsItself):
     ) -> None:
         nodes = list(nodes)
         variables = _variables(nodes)
+        for node in nodes:
+            if node.kind not in self._KINDS:
+                raise BayesLabError(
+                    f"{node.name!r} is a {node.kind} node. Give only {listing(self._KINDS)} nodes."
+                )
         self._nodes = {node.name: _checked(node, variables) for node in nodes}
         self._order = parents_first(variables, self.arcs)
         self._targets = tuple(targets)
@@ -141,10 +159,17 @@ class Network(ShowsItself):
         return self._misfit
 
     @property
+    def saved_findings(self) -> dict[str, str]:
+        """The findings that were saved in its file, as ``given`` takes them. No answer assumes them."""
+        return {n.name: n.finding for n in self._nodes.values() if isinstance(n.finding, str)}
+
+    @property
     def n_parameters(self) -> int:
         """How many of the tables' numbers are free."""
         n_free = 0
         for node in self._nodes.values():
+            if node.kind != "chance":
+                continue
             n_rows = node.table.size // node.variable.size
             n_free += n_rows * (node.variable.size - 1)  # the last of a row follows from the rest
         return n_free
@@ -194,7 +219,7 @@ class Network(ShowsItself):
 
     def __reduce__(self) -> tuple[Any, ...]:
         nodes = list(self._nodes.values())
-        return Network, (nodes, self.targets, self.left_out, self.chosen_arcs, self.misfit)
+        return type(self), (nodes, self.targets, self.left_out, self.chosen_arcs, self.misfit)
 
     def __repr__(self) -> str:
         targets = f", for {listing(self._targets)}" if self._targets else ""
@@ -239,13 +264,34 @@ def _checked(node: Node, variables: Mapping[str, Variable]) -> Node:
     """A read-only copy of the node, its rows summing to one."""
     check_parents(node.name, node.parents, variables)
     family = [variables[name] for name in node.family]
-    table = _checked_table(node, family)
+    table = (
+        _checked_payoffs(node, family) if node.kind == "utility" else _checked_table(node, family)
+    )
+    is_still_noisy = node.noisy is not None and _are_equal(node.noisy.table(), table)
     counts = _checked_counts(node, table.shape)
     if not isinstance(node.label, str) or not np.isfinite(node.position or 0).all():
         raise BayesLabError(
             f"The label or position of {node.name!r} is neither text nor a place. Correct it."
         )
-    return replace(node, parents=tuple(node.parents), table=table, counts=counts)
+    return replace(
+        node,
+        parents=tuple(node.parents),
+        table=table,
+        counts=counts,
+        noisy=node.noisy if is_still_noisy else None,
+    )
+
+
+def _are_equal(one: Floats, other: Floats) -> bool:
+    return one.shape == other.shape and np.allclose(one, other, rtol=0, atol=1e-12)
+
+
+def _checked_payoffs(node: Node, family: Sequence[Variable]) -> Floats:
+    shape = (*(parent.size for parent in family[:-1]), 1)
+    payoffs = _read_only(node.table, shape, f"The table of {node.name!r}")
+    if not (np.abs(payoffs) < _LARGEST_PAYOFF).all():
+        raise BayesLabError(f"A payoff of {node.name!r} is infinite or no number. Give a number.")
+    return payoffs
 
 
 def _checked_table(node: Node, family: Sequence[Variable]) -> Floats:

@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_right
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -19,6 +20,7 @@ class Variable:
     A binned variable also has ``cuts``: state ``i`` holds ``cuts[i - 1] <= value < cuts[i]``, and
     the outer bins are open. Any state past the last bin stands for something other than a number.
     ``means`` and ``sds`` are those of the numbers in each bin, if it was cut from a table.
+    ``former_names`` pairs what a state was once called with what it is called now.
     """
 
     name: str
@@ -26,6 +28,7 @@ class Variable:
     cuts: tuple[float, ...] = ()
     means: tuple[float, ...] = field(default=(), compare=False, repr=False)
     sds: tuple[float, ...] = field(default=(), compare=False, repr=False)
+    former_names: tuple[tuple[str, str], ...] = field(default=(), compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if not self.states:
@@ -61,6 +64,8 @@ class Variable:
         text = state_name(value)
         if text in self.states:
             return self.states.index(text)
+        if (new_name := dict(self.former_names).get(text)) in self.states:
+            return self.states.index(new_name)
         number = as_number(text)
         if number is None:
             return None
@@ -93,6 +98,8 @@ def state_name(value: object) -> str:
 
 def is_unobserved(value: object) -> bool:
     """Whether a value is None, NaN or another of pandas's blanks."""
+    if isinstance(value, str):
+        return False
     return pd.api.types.is_scalar(value) and bool(pd.isna(value))
 
 
@@ -102,3 +109,20 @@ def as_number(text: str) -> float | None:
     except ValueError:
         return None
     return None if math.isnan(number) else number
+
+
+def binned(name: str, cuts: Sequence[float]) -> Variable:
+    """A variable with a bin on each side of every cut.
+
+    >>> binned("bmi", [18.5, 25]).states
+    ('<18.5', '18.5 to <25', '≥25')
+    """
+    try:
+        points = tuple(map(float, cuts))
+    except (TypeError, ValueError):
+        points = ()
+    if not points or isinstance(cuts, str):
+        raise BayesLabError(f"The cut points of {name!r} are {cuts!r}. Give a list of numbers.")
+    texts = [state_name(point) for point in points]
+    inner = (f"{low} to <{high}" for low, high in pairwise(texts))
+    return Variable(name, (f"<{texts[0]}", *inner, f"≥{texts[-1]}"), points)

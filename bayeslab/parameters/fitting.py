@@ -1,7 +1,8 @@
 """Fit a network's tables to data. Without EM, each uses the rows complete for its family."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from numbers import Real
 
 import numpy as np
 import pandas as pd
@@ -9,9 +10,10 @@ import pandas as pd
 from bayeslab.data.binning import Bins
 from bayeslab.data.dataset import Dataset
 from bayeslab.data.encoding import as_dataset, encode_as
+from bayeslab.data.values import BLANK
 from bayeslab.data.weights import Weighting, Weights
-from bayeslab.errors import BayesLabError, choose, warn
-from bayeslab.inference.exact.rows import RowSolver
+from bayeslab.errors import BayesLabError, choose, listing, warn
+from bayeslab.model.diagram import Diagram
 from bayeslab.model.factor import Floats
 from bayeslab.model.graph import Arc, as_arcs
 from bayeslab.model.network import Network, Node, table_shape
@@ -20,16 +22,17 @@ from bayeslab.options import (
     DEFAULT_BINS,
     DEFAULT_ESTIMATOR,
     DEFAULT_MISSING,
+    DEFAULT_SEED,
     DEFAULT_STRENGTH,
     DEFAULT_WEIGHT_KIND,
     Estimator,
     Missing,
     WeightKind,
 )
+from bayeslab.parameters.em import Fitter, by_em, with_hidden
 from bayeslab.parameters.estimators import ESTIMATORS, blend
 from bayeslab.progress import Progress, report
-
-_EM_ROUNDS = 500
+from bayeslab.tables.frames import plain_frame
 
 
 def fit_network(
@@ -99,20 +102,74 @@ def fit_tables(
     estimator: Estimator = DEFAULT_ESTIMATOR,
     strength: float = DEFAULT_STRENGTH,
     em: bool = False,
+    prior_cases: float | None = None,
+    seed: int = DEFAULT_SEED,
     weights: Weights = None,
     weight_kind: WeightKind = DEFAULT_WEIGHT_KIND,
 ) -> Network:
-    """The same network, with its own states and bins, and tables fitted to the columns of its names."""
-    data = encode_as(
-        table, [node.variable for node in network.nodes.values()], Weighting(weights, weight_kind)
-    )
-    parents = {name: node.parents for name, node in network.nodes.items()}
-    fitted = fit_nodes(data, parents, estimator, strength, em)
-    drawn = [
-        replace(new, label=old.label, position=old.position)
-        for new, old in zip(fitted, network.nodes.values(), strict=True)
+    """The same network, with its own states and bins, and tables fitted to the columns of its names.
+
+    Parameters
+    ----------
+    network, table
+        What to fit, and the rows to fit it to.
+    estimator, strength
+        As in ``fit_network``. With ``prior_cases`` they have no say.
+    em
+        Fit by expectation-maximisation, so that rows with blanks count too. A variable that has no
+        column, or a blank one, is then learned from those around it.
+    prior_cases
+        Each row of the network's own tables counts as so many cases. A row that no case touches
+        stays as it is. Without this, the network's own tables are forgotten.
+    seed
+        For the random starts that a variable needs if it is never observed.
+    weights, weight_kind
+        As in ``encode_table``.
+
+    Returns
+    -------
+    Network
+
+    Raises
+    ------
+    BayesLabError
+        If a variable has no column and ``em`` is off, or the network has decisions or utilities.
+
+    Examples
+    --------
+    >>> import bayeslab as bl
+    >>> import pandas as pd
+    >>> coin = bl.build_network(bl.define("side", ["heads", "tails"], [0.5, 0.5]))
+    >>> tosses = pd.DataFrame({"side": ["heads", "heads"]})
+    >>> bl.fit_tables(coin, tosses, prior_cases=8).cpt("side").iloc[0].tolist()
+    [0.6, 0.4]
+    """
+    if isinstance(network, Diagram):
+        raise BayesLabError("A diagram cannot be fitted. Fit its chance nodes as a network, first.")
+    table = plain_frame(table)
+    if em:
+        table = table.reindex(columns=table.columns.union(list(network.nodes), sort=False))
+    variables = [node.variable for node in network.nodes.values()]
+    data = encode_as(table, variables, Weighting(weights, weight_kind))
+    if prior_cases is None:
+        fitted = _by_estimator(estimator, strength)
+    else:
+        fitted = _by_own_tables(network, prior_cases)
+    nodes = _counted(data, {name: node.parents for name, node in network.nodes.items()}, fitted)
+    if em and data.has_blanks:
+        hidden = [name for name in network.nodes if (data.column(name) == BLANK).all()]
+        nodes = (
+            with_hidden(data, nodes, fitted, hidden, seed) if hidden else by_em(data, nodes, fitted)
+        )
+    olds = network.nodes.values()
+    nodes = [
+        replace(new, label=old.label, position=old.position, noisy=old.noisy)
+        for new, old in zip(nodes, olds, strict=True)
     ]
-    return Network(drawn, network.targets, network.left_out, network.chosen_arcs)
+    result = Network(nodes, network.targets, network.left_out, network.chosen_arcs)
+    if expanded := [old.name for old in olds if old.noisy and not result.nodes[old.name].noisy]:
+        warn(f"Fitted row by row, {listing(expanded)} now has a full table in place of its causes.")
+    return result
 
 
 def fit_nodes(
@@ -122,20 +179,8 @@ def fit_nodes(
     strength: float = DEFAULT_STRENGTH,
     em: bool = False,
 ) -> list[Node]:
-    prior_for = choose("estimator", estimator, ESTIMATORS)
-    strength = checked_strength(strength)
-
-    def fitted(variable: Variable, its_parents: Sequence[str], counts: Floats) -> Node:
-        belief, rows = prior_for(counts, strength)
-        return Node(variable, tuple(its_parents), blend(counts, belief, rows), counts, rows)
-
-    for name, its_parents in parents.items():  # before any time goes into the others
-        table_shape([data.variables[member] for member in (*its_parents, name)])
-    nodes: list[Node] = []
-    for name, its_parents in parents.items():
-        report(Progress("Fitting tables", len(nodes), len(parents)))
-        counts = data.counts([*its_parents, name]).astype(np.float64)
-        nodes.append(fitted(data.variables[name], its_parents, counts))
+    fitted = _by_estimator(estimator, strength)
+    nodes = _counted(data, parents, fitted)
     return by_em(data, nodes, fitted) if em and data.has_blanks else nodes
 
 
@@ -149,20 +194,36 @@ def checked_strength(strength: float) -> float:
     return float(strength)
 
 
-def by_em(data: Dataset, nodes: list[Node], fitted: Callable[..., Node]) -> list[Node]:
-    """Share each row's blanks out by their posterior, count, fit again, until the tables settle."""
-    # EM never leaves a zero, so it starts from tables without one.
-    nodes = [replace(n, table=0.99 * n.table + 0.01 / n.variable.size) for n in nodes]
-    for done in range(_EM_ROUNDS):
-        report(Progress("Fitting by EM", done))
-        solver = RowSolver(Network(nodes), (), lambda v: data.column(v.name), len(data.weights))
-        counts, log_evidence = solver.expected_counts(data.weights)
-        earlier = nodes
-        nodes = [fitted(n.variable, n.parents, counts[n.name]) for n in nodes]
-        if max(np.abs(a.table - b.table).max() for a, b in zip(earlier, nodes, strict=True)) < 1e-5:
-            break
-    else:
-        warn(f"EM had not quite settled after {_EM_ROUNDS} rounds.")
-    if n_unsolved := np.isnan(log_evidence).sum():
-        warn(f"EM left out {n_unsolved:,} rows, whose blanks are too many to sum over.")
+def _by_estimator(estimator: Estimator, strength: float) -> Fitter:
+    prior_for = choose("estimator", estimator, ESTIMATORS)
+    strength = checked_strength(strength)
+
+    def fitted(variable: Variable, parents: Sequence[str], counts: Floats) -> Node:
+        belief, rows = prior_for(counts, strength)
+        return Node(variable, tuple(parents), blend(counts, belief, rows), counts, rows)
+
+    return fitted
+
+
+def _by_own_tables(network: Network, prior_cases: float) -> Fitter:
+    if not (isinstance(prior_cases, Real) and 0 <= prior_cases < np.inf):
+        raise BayesLabError(f"prior_cases is {prior_cases!r}. Give a number, 0 or more.")
+
+    def fitted(variable: Variable, parents: Sequence[str], counts: Floats) -> Node:
+        own = network.nodes[variable.name].table
+        is_touched = counts.any(axis=-1, keepdims=True)
+        table = np.where(is_touched, blend(counts, own, prior_cases), own)
+        return Node(variable, tuple(parents), table, counts, float(prior_cases))
+
+    return fitted
+
+
+def _counted(data: Dataset, parents: Mapping[str, Sequence[str]], fitted: Fitter) -> list[Node]:
+    for name, its_parents in parents.items():  # before any time goes into the others
+        table_shape([data.variables[member] for member in (*its_parents, name)])
+    nodes: list[Node] = []
+    for name, its_parents in parents.items():
+        report(Progress("Fitting tables", len(nodes), len(parents)))
+        counts = data.counts([*its_parents, name]).astype(np.float64)
+        nodes.append(fitted(data.variables[name], its_parents, counts))
     return nodes

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from bayeslab.analysis.checking import check_network
-from bayeslab.errors import TooLargeError, counted, listing
+from bayeslab.analysis.checking import check_network, contradiction
+from bayeslab.errors import ImpossibleEvidenceError, TooLargeError, counted, listing
+from bayeslab.project import findings
 from bayeslab.project.project import Project
+from bayeslab.views.text.findings import group_name
 
 _FEW_ROWS = 300
 _MUCH_MISSING = 0.1
@@ -29,7 +31,9 @@ def caveats(project: Project) -> Iterator[str]:
         )
     if undecided := len(network.chosen_arcs):
         yield f"The rows do not decide the direction of {undecided:,} of the {len(network.arcs):,} arcs."
-    with suppress(TooLargeError):
+    with suppress(TooLargeError, ImpossibleEvidenceError):
+        if project.targets:
+            yield from _groups_that_the_network_misses(project)
         wrong = check_network(network, project.data)
         n_asked = wrong.attrs["n_questions"]
         if len(wrong) > _MORE_THAN_CHANCE * n_asked:
@@ -37,3 +41,18 @@ def caveats(project: Project) -> Iterator[str]:
                 f"The rows contradict {len(wrong):,} of the network's {n_asked:,} answers to questions with "
                 f"one finding, most of all about {listing(wrong['column'].unique()[:3])}."
             )
+
+
+def _groups_that_the_network_misses(project: Project) -> Iterator[str]:
+    """As where two columns matter only together, and the search joined neither to the outcome."""
+    focus = findings.focus_of(project)
+    network = project.network
+    for group in findings.groups_of(project, focus).itertuples():
+        if not set(group.findings) <= set(network.nodes):
+            continue
+        if found := contradiction(network, project.data, focus[0], group.findings):
+            yield (
+                f"Where {group_name(group.findings)}, the network says {found.answer:.0%} for "
+                f"{found.target} = {found.state}, but the rows {found.observed:.0%}. Trust the rows."
+            )
+            return

@@ -4,7 +4,7 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
 import bayeslab as bl
-from bayeslab.data.binning import binned
+from bayeslab.model.variable import binned
 from bayeslab.parameters.additive import fit_additive, with_pairs
 
 A, B, C, Y = (bl.Variable(name, ("no", "yes")) for name in "abcy")

@@ -9,15 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression, RidgeCV
 from sklearn.model_selection import StratifiedKFold
 from sklearn.preprocessing import SplineTransformer
 
+from bayeslab.analysis.findings.arms import CONTROL, FOLDS, TREATED
 from bayeslab.data.values import holds_numbers
-from bayeslab.model.factor import Floats
+from bayeslab.model.factor import Floats, Integers
 
-_FOLDS = 10
 _LEAST_PROPENSITY = 0.01
 _FEWEST_VALUES_FOR_A_CURVE = 6
 _ROWS_FOR_A_PRODUCT = 20
@@ -27,37 +26,36 @@ _PROPENSITY_FREEDOM = 0.3  # scikit-learn's C: a bolder model gives a few rows e
 
 
 class Scores(NamedTuple):
-    """The mean of ``differences`` is the effect. ``propensities`` are the chances of being treated."""
+    """The mean of ``differences`` is the effect. The others have a row for each of the two arms."""
 
     differences: Floats
-    propensities: Floats
+    propensities: Floats  # the chance of being in that arm
+    weights: Floats
 
 
 def doubly_robust_scores(
-    covariates: pd.DataFrame, is_treated: NDArray[np.bool_], outcomes: Floats, seed: int
+    covariates: pd.DataFrame, arms: Integers, outcomes: Floats, seed: int
 ) -> Scores:
+    """Rows in neither arm count too, with what the models expect of them."""
     features = _features(covariates)
-    propensities = np.empty(len(outcomes))
+    propensities = np.empty((2, len(outcomes)))
     expected = np.empty((2, len(outcomes)))
-    n_folds = min(_FOLDS, *np.bincount(is_treated))
-    for train, test in StratifiedKFold(n_folds, shuffle=True, random_state=seed).split(
-        features, is_treated
-    ):
-        treatment = LogisticRegression(C=_PROPENSITY_FREEDOM, solver="newton-cholesky").fit(
-            features[train], is_treated[train]
-        )
-        propensities[test] = treatment.predict_proba(features[test])[:, 1]
-        for arm in (0, 1):
-            rows = train[is_treated[train] == arm]
-            expected[arm, test] = (
-                RidgeCV(_PENALTIES).fit(features[rows], outcomes[rows]).predict(features[test])
-            )
+    folds = StratifiedKFold(min(FOLDS, *np.bincount(arms)), shuffle=True, random_state=seed)
+    for train, test in folds.split(features, arms):
+        assignment = LogisticRegression(C=_PROPENSITY_FREEDOM, solver="newton-cholesky")
+        chances = assignment.fit(features[train], arms[train]).predict_proba(features[test])
+        for arm in (CONTROL, TREATED):
+            rows = train[arms[train] == arm]
+            response = RidgeCV(_PENALTIES).fit(features[rows], outcomes[rows])
+            expected[arm, test] = response.predict(features[test])
+            propensities[arm, test] = chances[:, arm]
 
-    bounded = propensities.clip(_LEAST_PROPENSITY, 1 - _LEAST_PROPENSITY)
-    inverse_chances = np.array([~is_treated / (1 - bounded), is_treated / bounded])
-    inverse_chances /= inverse_chances.mean(axis=1, keepdims=True)
-    if_control, if_treated = expected + inverse_chances * (outcomes - expected)
-    return Scores(if_treated - if_control, propensities)
+    is_in_arm = np.array([arms == CONTROL, arms == TREATED])
+    least = np.minimum(_LEAST_PROPENSITY, is_in_arm.mean(axis=1, keepdims=True) / 10)
+    weights = is_in_arm / np.maximum(propensities, least)
+    weights /= weights.mean(axis=1, keepdims=True)
+    if_control, if_treated = expected + weights * (outcomes - expected)
+    return Scores(if_treated - if_control, propensities, weights)
 
 
 def _features(covariates: pd.DataFrame) -> Floats:

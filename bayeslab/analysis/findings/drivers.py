@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import pandas as pd
 from scipy.special import chdtrc
 
@@ -60,7 +61,8 @@ def drivers(
         a 95% interval from ``low`` to ``high``, and the rate ``adjusted`` to the other drivers. A
         column ``matters`` in itself, through others, which ``through`` names, or not clearly. Its
         ``rank`` goes by that. Drivers come by how far both rates move together,
-        and the others by the ``bits`` that they tell alone.
+        and the others by the ``bits`` that they tell alone. ``attrs["telling_blanks"]`` lists the
+        columns whose being blank goes with the outcome.
 
     Raises
     ------
@@ -106,12 +108,26 @@ def drivers(
         "state": outcome.state,
         "rate": outcome.rate,
         "rows": outcome.data.n_rows,
+        "telling_blanks": _telling_blanks(outcome),
     }
     return found
 
 
 def bits_told(outcome: Outcome, name: str) -> float:
     return _test(outcome, name, [])[0]
+
+
+def _telling_blanks(outcome: Outcome) -> list[tuple[str, int, float]]:
+    """The columns whose being blank goes with the outcome, each with its blank rows and their rate."""
+    everyone = outcome.counts([])
+    found = []
+    for name in outcome.columns:
+        filled = outcome.counts([name]).sum(axis=0)
+        blank = (everyone - filled).clip(0)
+        statistic = 2 * (log_likelihood(np.array([filled, blank])) - log_likelihood(everyone))
+        if chdtrc(1, max(0.0, statistic)) < _LEVEL / len(outcome.columns):
+            found.append((statistic, name, round(blank.sum()), float(blank[1] / blank.sum())))
+    return [entry[1:] for entry in sorted(found, reverse=True)]
 
 
 def _test(outcome: Outcome, name: str, given: list[str]) -> tuple[float, float]:

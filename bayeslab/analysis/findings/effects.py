@@ -1,14 +1,24 @@
 """What would changing one column do to another?"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.special import stdtrit
 
 from bayeslab.analysis.findings.adjustment import adjustment_sets, objections
+from bayeslab.analysis.findings.arms import (
+    CONTROL,
+    FOLDS,
+    NEITHER,
+    TREATED,
+    around,
+    difference_of_means,
+    doubts_about_overlap,
+    has_few_events,
+    mean_and_error,
+)
 from bayeslab.analysis.findings.outcome import FEWEST_ROWS, state_of_interest
 from bayeslab.data.binning import Binning, Bins
 from bayeslab.data.dataset import Dataset
@@ -24,15 +34,13 @@ from bayeslab.errors import (
     suggestion,
     whole_number,
 )
-from bayeslab.model.factor import Floats
+from bayeslab.model.factor import Floats, Integers
 from bayeslab.model.network import Network
 from bayeslab.notebook import ShowsItself
 from bayeslab.options import DEFAULT_PROJECT_BINS, DEFAULT_SEED, DEFAULT_WEIGHT_KIND, WeightKind
 
 _FEWEST_IN_AN_ARM = 5
 _MOST_CASES = 200_000
-_NEAR_CERTAIN = 0.03
-_MOST_SHARE_WITHOUT_OVERLAP = 0.05
 
 
 @dataclass(frozen=True)
@@ -58,11 +66,11 @@ class Effect(ShowsItself):
 
     @property
     def assumptions(self) -> str:
-        held = "that is not adjusted for " if self.adjusted_for else ""
+        others = "other " if self.adjusted_for else ""
         return (
-            f"This assumes that nothing {held}sways both {self.cause!r} and {self.outcome!r}, that "
-            f"{self.cause!r} comes first, and that any row could have had either value. The table "
-            "cannot show the first two."
+            f"This assumes that {self.cause!r} and {self.outcome!r} have no {others}common cause, that "
+            f"{self.cause!r} is settled before {self.outcome!r}, and that any row could have had either "
+            "value. The table cannot show the first two."
         )
 
 
@@ -137,15 +145,15 @@ def effect(
     arms = _arms(data, cause, treated, control)
     outcomes, state_name = _outcomes(table, data, outcome, state)
 
-    codes = [data.variables[cause].index(arm) for arm in arms]
-    is_used = np.isin(data.column(cause), codes) & np.isfinite(outcomes)
-    is_treated = data.column(cause)[is_used] == codes[0]
+    arm_of_row = _arm_of_each_row(data, cause, arms, np.isfinite(outcomes))
+    is_used = arm_of_row >= 0
+    arm_of_row = arm_of_row[is_used]
     outcomes = outcomes[is_used]
     row_weights = row_weights[is_used]
-    sizes = int(is_treated.sum()), int((~is_treated).sum())
-    _check_rows(cause, outcome, arms, sizes, outcomes)
+    sizes = int((arm_of_row == TREATED).sum()), int((arm_of_row == CONTROL).sum())
+    _check_rows(cause, outcome, arms, sizes, outcomes[arm_of_row != NEITHER])
 
-    crude, crude_interval = _difference_of_means(outcomes, is_treated, row_weights)
+    crude, crude_interval = difference_of_means(outcomes, arm_of_row, row_weights)
     difference, interval = crude, crude_interval
     warnings: list[str] = []
     if network and {cause, outcome} <= set(network.nodes):
@@ -156,10 +164,20 @@ def effect(
         )
 
         covariates = table.loc[is_used, sorted(adjusted)]
-        scores = doubly_robust_scores(covariates, is_treated, outcomes, seed)
-        difference, error = _mean_and_error(scores.differences, row_weights)
-        interval = _around(difference, error, min(sizes) - 1)
-        warnings += _doubts(cause, covariates, scores.propensities)
+        scores = doubly_robust_scores(covariates, arm_of_row, outcomes, seed)
+        difference, error = mean_and_error(scores.differences, row_weights)
+        interval = around(difference, error, arm_of_row)
+        warnings += doubts_about_overlap(cause, scores.propensities, scores.weights)
+        if with_blanks := listing(covariates.columns[covariates.isna().any()], 4):
+            warnings.append(
+                f"A blank in {with_blanks} counts as a value, which adjusts only in part."
+            )
+    if has_few_events(outcomes, arm_of_row):
+        low, high = (end + difference - crude for end in crude_interval)
+        interval = min(low, interval[0]), max(high, interval[1])
+        warnings.append(
+            "One group has under 10 rows with the outcome, or without it, so little is sure."
+        )
     figures = difference, interval, crude, crude_interval
     return Effect(cause, outcome, *arms, state_name, *figures, adjusted, *sizes, tuple(warnings))
 
@@ -190,7 +208,8 @@ def _to_adjust_for(
     if not sets:
         raise BayesLabError(
             f"In the graph {outcome!r} points into {cause!r}, so it has no set to adjust for. Name the "
-            f"columns yourself, or learn it again with {outcome!r} as an outcome."
+            f"columns yourself; or, if {outcome!r} comes later, say that the targets are outcomes "
+            "(a box on the Data page)."
         )
     return tuple(sorted(sets[0]))
 
@@ -235,6 +254,19 @@ def _arms(data: Dataset, cause: str, treated: object, control: object) -> tuple[
     return first, second
 
 
+def _arm_of_each_row(
+    data: Dataset, cause: str, arms: tuple[str, str], has_outcome: NDArray[np.bool_]
+) -> Integers:
+    """Or -1 for a row that is left out. Rows in neither arm stay if they are enough to model."""
+    codes = data.column(cause)
+    treated, control = map(data.variables[cause].index, arms)
+    found = np.select([codes == treated, codes == control], [TREATED, CONTROL], NEITHER)
+    found[(codes == BLANK) | ~has_outcome] = -1
+    if (found == NEITHER).sum() < FOLDS:
+        found[found == NEITHER] = -1
+    return found
+
+
 def _outcomes(
     table: pd.DataFrame, data: Dataset, outcome: str, state: object
 ) -> tuple[Floats, str | None]:
@@ -266,24 +298,6 @@ def _check_rows(
         )
 
 
-def _difference_of_means(
-    outcomes: Floats, is_treated: NDArray[np.bool_], weights: Floats
-) -> tuple[float, tuple[float, float]]:
-    treated, treated_error = _mean_and_error(outcomes[is_treated], weights[is_treated])
-    control, control_error = _mean_and_error(outcomes[~is_treated], weights[~is_treated])
-    dof = min(np.bincount(is_treated)) - 1
-    return treated - control, _around(
-        treated - control, np.hypot(treated_error, control_error), dof
-    )
-
-
-def _mean_and_error(values: Floats, weights: Floats) -> tuple[float, float]:
-    shares = weights / weights.sum()
-    mean = shares @ values
-    variance = ((shares * (values - mean)) ** 2).sum() * len(values) / (len(values) - 1)
-    return float(mean), float(np.sqrt(variance))
-
-
 def _one_case_a_row(table: pd.DataFrame, weighting: Weighting) -> tuple[pd.DataFrame, Floats]:
     """Cross-fitting splits cases, so counted rows are written out. A survey's rows keep their weights."""
     table, cases = weighting.apply(table)
@@ -292,19 +306,3 @@ def _one_case_a_row(table: pd.DataFrame, weighting: Weighting) -> tuple[pd.DataF
     if cases:
         table = table.iloc[cases.at_most(_MOST_CASES)]
     return table, np.ones(len(table))
-
-
-def _around(estimate: float, error: float, dof: float) -> tuple[float, float]:
-    reach = float(stdtrit(dof, 0.975) * error)
-    return estimate - reach, estimate + reach
-
-
-def _doubts(cause: str, covariates: pd.DataFrame, propensities: Floats) -> Iterator[str]:
-    share = np.mean(np.minimum(propensities, 1 - propensities) < _NEAR_CERTAIN)
-    if share > _MOST_SHARE_WITHOUT_OVERLAP:
-        yield (
-            f"The groups hardly overlap: in {share:.0%} of the rows, the adjusted columns all but settle "
-            f"{cause!r}. For those rows the estimate is a guess, and the interval is too narrow."
-        )
-    if with_blanks := [name for name, values in covariates.items() if values.isna().any()]:
-        yield f"A blank in {listing(with_blanks, 4)} counts as a value, which adjusts only in part."

@@ -27,6 +27,7 @@ _GROUPS_OF_A_KIND = 3
 _FEWEST_ROWS = 15  # in each half
 _LEAST_SHARE = 0.02
 _MOST_OVERLAP = 0.6
+_MOST_IMPLIED = 0.98
 _THIRD_FINDING_CHARGE = 0.01  # of the rate: the simpler group wins a near tie
 _LEVEL = 0.001
 _COLUMNS = ["kind", "findings", "rows", "checked_rows", "rate", "low", "high"]
@@ -104,7 +105,10 @@ def _candidates(outcome: Outcome) -> Iterator[tuple[Findings, float, float]]:
         n_rows = counts.sum(axis=-1)
         low, high = wilson_interval(counts[..., 1] / n_rows.clip(1e-12), n_rows)
         charge = _THIRD_FINDING_CHARGE * (len(names) - 2)
-        for cell in map(tuple, np.argwhere(n_rows >= fewest)):
+        is_candidate = n_rows >= fewest
+        for axis in range(len(names)):  # a finding that the others imply adds only words
+            is_candidate &= n_rows < _MOST_IMPLIED * n_rows.sum(axis, keepdims=True)
+        for cell in map(tuple, np.argwhere(is_candidate)):
             variables = (outcome.data.variables[name] for name in names)
             findings = {v.name: v.states[code] for v, code in zip(variables, cell, strict=True)}
             yield findings, low[cell] - charge, -high[cell] - charge

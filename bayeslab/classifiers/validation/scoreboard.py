@@ -158,18 +158,25 @@ class Evaluation(ShowsItself):
         """For each model, the cheapest first: what acting on its held-out probabilities would cost.
 
         It acts where the state's probability is above the ``threshold`` that follows from the two
-        costs. ``default_cost`` is that of acting only where the state is the prediction.
+        costs. ``default_cost`` is that of acting only where the state is the prediction. A model is
+        ``within_noise`` if it is under two standard errors dearer than the cheapest.
         """
         categories = choose("target", target, dict(self.truth.items())).cat.categories
         position = Variable(target, tuple(categories)).index(state)
         rows: dict[str, Costed] = {}
+        losses = {}
         for model in self.models:
             truth, predicted, chances = self._pooled(model, target)
             rows[model] = costed(
                 truth == position, chances[:, position], predicted == position, miss, false_alarm
             )
+            acts = chances[:, position] > rows[model].threshold
+            losses[model] = np.where(truth == position, miss * ~acts, false_alarm * acts)
         table = pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="model"))
-        return table.sort_values("cost", kind="stable")
+        table = table.sort_values("cost", kind="stable")
+        gaps = np.array([losses[model] - losses[table.index[0]] for model in table.index])
+        errors = gaps.std(axis=1) / np.sqrt(gaps.shape[1])
+        return table.assign(within_noise=gaps.mean(axis=1) <= 2 * errors)
 
     @cached_property
     def _codes(self) -> Integers:

@@ -85,23 +85,33 @@ class JunctionTree:
 
     def family_marginals(self, network: Network) -> dict[str, Floats]:
         """For each variable, the joint distribution of its parents and itself, without evidence."""
-        cells, floors = self._prior_cells.copy(), self._prior_floors.copy()
-        messages = np.empty(_extent(self._up))
-        outcome = propagation.calibrate(
-            cells, floors, self._up, self._down, self._offsets, messages
-        )
         nodes = network.nodes
-        if outcome != propagation.POSSIBLE:
+        tables = np.concatenate([node.table.ravel() for node in nodes.values()])
+        joints = self.family_posteriors(Evidence(network), tables)
+        if joints is None:
             return {
                 name: elimination.posterior(Evidence(network), nodes[name].family) for name in nodes
             }
-        joints = np.empty(_extent(self._tables))
-        propagation.read_out(cells, self._tables, self._offsets, joints)
         parts = np.split(joints, self._tables[1:, SMALL_START])
         return {
             name: part.reshape(nodes[name].table.shape)
             for name, part in zip(nodes, parts, strict=True)
         }
+
+    def family_posteriors(self, evidence: Evidence, tables: Floats) -> Floats | None:
+        """Under other ``tables``, end to end: the posterior of each of their cells. None if it may underflow."""
+        cells, floors = self._neutral()
+        propagation.absorb(cells, floors, self._tables, self._offsets, tables)
+        self._observe(cells, floors, evidence)
+        messages = np.empty(_extent(self._up))
+        outcome = propagation.calibrate(
+            cells, floors, self._up, self._down, self._offsets, messages
+        )
+        if outcome != propagation.POSSIBLE:
+            return None
+        joints = np.empty(len(tables))
+        propagation.read_out(cells, self._tables, self._offsets, joints)
+        return joints
 
     def marginals_by_draw(self, evidence: Evidence, draws: Mapping[str, Floats]) -> Floats:
         """A row of ``marginals`` for each draw of the tables, which have the draws as a first axis."""

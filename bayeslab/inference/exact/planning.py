@@ -14,6 +14,7 @@ from bayeslab.errors import TooLargeError, listing
 MAX_CELLS = 2**26  # half a gigabyte of probabilities
 _WORTH_A_SECOND_PLAN = 200_000
 _HOPELESS_NEIGHBOURS = 48
+_ASK_LESS = "Ask about fewer variables at once, or sample with method='adaptive'."
 
 Neighbours = dict[str, set[str]]
 Rule = Callable[[str, Neighbours, Mapping[str, int]], float]
@@ -29,44 +30,53 @@ def plan(
     scopes: Sequence[Collection[str]], sizes: Mapping[str, int], last: Collection[str] = ()
 ) -> list[Step]:
     """Eliminate every variable in the scopes, those in ``last`` after all others."""
-    best = _greedy(scopes, sizes, last, _new_edges)
+    return plan_in_stages(scopes, sizes, dict.fromkeys(last, 1))
+
+
+def plan_in_stages(
+    scopes: Sequence[Collection[str]], sizes: Mapping[str, int], stages: Mapping[str, int]
+) -> list[Step]:
+    """No variable goes before one of a lower stage. One that is not named has the stage 0."""
+    best = _greedy(scopes, sizes, stages, _new_edges)
     for rule in (_weight_of_new_edges, _cells):
         if total_cells(best) > _WORTH_A_SECOND_PLAN:
-            best = min(best, _greedy(scopes, sizes, last, rule), key=total_cells)
+            best = min(best, _greedy(scopes, sizes, stages, rule), key=total_cells)
     return best
 
 
 def quick_plan(scopes: Sequence[Collection[str]], sizes: Mapping[str, int]) -> list[Step]:
     """By one rule only. ``plan`` tries this one too, wherever the cost matters."""
-    return _greedy(scopes, sizes, (), _cells)
+    return _greedy(scopes, sizes, {}, _cells)
 
 
 def total_cells(steps: Iterable[Step]) -> int:
     return sum(step.cells for step in steps)
 
 
-def refuse_if_too_large(steps: Sequence[Step]) -> None:
+def refuse_if_too_large(steps: Sequence[Step], remedy: str = _ASK_LESS) -> None:
     cells = total_cells(steps)
     if cells > MAX_CELLS:
         worst = max(steps, key=lambda step: step.cells)
         size = f"{cells:,}" if cells < 10**15 else f"about 10^{math.log10(cells):.0f}"
         raise TooLargeError(
             f"An exact answer needs tables of {size} cells, over the limit of {MAX_CELLS:,}; the "
-            f"largest joins {worst.name!r} with {listing(sorted(worst.neighbours), 5)}. Ask about "
-            "fewer variables at once, or sample with method='adaptive'.",
+            f"largest joins {worst.name!r} with {listing(sorted(worst.neighbours), 5)}. {remedy}",
             cells,
         )
 
 
 def _greedy(
-    scopes: Sequence[Collection[str]], sizes: Mapping[str, int], last: Collection[str], rule: Rule
+    scopes: Sequence[Collection[str]],
+    sizes: Mapping[str, int],
+    stages: Mapping[str, int],
+    rule: Rule,
 ) -> list[Step]:
     graph = _interaction_graph(scopes)
 
-    def priority(name: str) -> tuple[bool, float, float, str]:
+    def priority(name: str) -> tuple[int, float, float, str]:
         if len(graph[name]) > _HOPELESS_NEIGHBOURS:  # not worth pricing until it has fewer
-            return name in last, math.inf, len(graph[name]), name
-        return name in last, rule(name, graph, sizes), _cells(name, graph, sizes), name
+            return stages.get(name, 0), math.inf, len(graph[name]), name
+        return stages.get(name, 0), rule(name, graph, sizes), _cells(name, graph, sizes), name
 
     current = {name: priority(name) for name in graph}
     queue = sorted(current.values())

@@ -99,8 +99,9 @@ def _under_a_stacked_header(
     labels = {name: label for name, (_, label) in zip(names, found, strict=True) if label}
     first_line = rows[0][0]
     last_line = _last_line(rows[n_rows - 1])
+    whole_rows = [cells for _, cells in rows[n_rows:] if len(cells) == width]
     notes.append(f"Lines {first_line} to {last_line} were all read as the header.")
-    return Outline(delimiter, names, True, first_line, last_line, table[n_rows:], labels)
+    return Outline(delimiter, names, True, first_line, last_line, whole_rows, labels)
 
 
 def _fitted(cells: list[str], width: int) -> list[str]:

@@ -75,9 +75,10 @@ def headings(header: list[list[str]], below: list[list[str]]) -> list[Heading]:
 
 def _joined(upper: list[str], lower: list[str]) -> list[Heading]:
     pairs = [(top, "" if sub == top else sub) for top, sub in zip(upper, lower, strict=True)]
-    if not _are_names(upper):
+    used = [(top, sub) for top, sub in zip(upper, lower, strict=True) if top or sub]
+    if not _are_names([top for top, _ in used]):
         return _grouped(pairs)
-    if _are_names(lower) and len("".join(lower)) < len("".join(upper)):
+    if _are_names([sub for _, sub in used]) and len("".join(lower)) < len("".join(upper)):
         return [Heading(sub, top) if sub else Heading(top) for top, sub in pairs]
     return [Heading(top, sub) for top, sub in pairs]
 

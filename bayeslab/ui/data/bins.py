@@ -7,11 +7,10 @@ from typing import Any
 
 import streamlit as st
 
-from bayeslab.data.binning import binned
 from bayeslab.data.cuts import MAX_STATES
 from bayeslab.data.values import holds_numbers
 from bayeslab.errors import BayesLabError
-from bayeslab.model.variable import state_name
+from bayeslab.model.variable import binned, state_name
 from bayeslab.ui.widgets import labelled, tied
 from bayeslab.ui.workspace import Workspace
 

@@ -41,7 +41,11 @@ def show(question: Question) -> None:
     if scenario.do and network.is_learned:
         st.warning(plain(explanations.causal_caveat(undecided_directions(network, scenario.do))))
     if scenario.do and (unmoved := unreachable_targets(network, scenario.do, question.targets)):
-        st.info(plain(explanations.no_directed_path(list(scenario.do), unmoved)))
+        st.info(
+            plain(
+                explanations.no_directed_path(list(scenario.do), unmoved, question.data is not None)
+            )
+        )
     if not network.targets and question.page.panel != "node":
         _variable_picker(question, "The answers are about")
     try:

@@ -24,7 +24,10 @@ def show(workspace: Workspace, focus: findings.Focus) -> None:
         for group in of_kind.itertuples():
             with st.container(horizontal=True, vertical_alignment="center", border=True):
                 st.markdown(f"**{group.rate:.1%}**", width=60)
-                figures = f"{group.rows:,} rows; 95% interval {group.low:.0%} to {group.high:.0%}"
+                figures = (
+                    f"{group.rows:,} rows, {group.checked_rows:,} of them checked; "
+                    f"95% interval {group.low:.0%} to {group.high:.0%}"
+                )
                 st.markdown(
                     f"{plain(group_name(group.findings))} :gray[:small[({figures})]]",
                     width="stretch",

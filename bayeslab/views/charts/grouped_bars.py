@@ -84,6 +84,7 @@ def _placed(groups: Groups) -> tuple[pd.DataFrame, int]:
                     "bottom": y + thickness - 1,
                     "figure_y": y + thickness / 2,
                     "figure": f"{bar['probability']:.1%}{bar['note']}",
+                    "start": min(bar["probability"], bar["low"]),
                     "reach": max(bar["probability"], bar["high"]),
                 }
                 rows.append(bar | labels | place)
@@ -130,11 +131,17 @@ def _spec(height: int, series: tuple[tuple[str, str], ...]) -> str:
         .encode(x="low:Q", x2="high:Q", y=y("figure_y"))
         .transform_filter("isValid(datum.low)")
     )
+    has_room = "datum.reach + 0.03 * length(datum.figure) < 1.03"  # else it goes inside its bar
     legend_rows = (len(colours) + 1) // 2
     chart = alt.layer(
         bars,
         whiskers,
-        texts("figure", align="left", dx=4, fontSize=11).encode(x="reach:Q"),
+        texts("figure", align="left", dx=4, fontSize=11)
+        .encode(x="reach:Q")
+        .transform_filter(has_room),
+        texts("figure", align="right", dx=-4, fontSize=11, fontWeight=600)
+        .encode(x="start:Q")
+        .transform_filter(f"!({has_room})"),
         texts("state", align="right", x=-6, fontSize=13, limit=_LABEL_WIDTH - 6),
         texts("target", align="left", x=-_LABEL_WIDTH, fontSize=14, fontWeight=600, limit=280),
         data=alt.NamedData("bars"),

@@ -61,7 +61,9 @@ def chart_caption(comparison: Comparison, doubt: str, acted: bool, chance: float
     exact = f"; on Exact, from doubt about {doubt}" if doubt else ""
     parts.append(f"Whiskers are 95% intervals: on a sampler, from its chance draws{exact}.")
     if acted:
-        parts.append("Naive Bayes and the table can only see, not do.")
+        parts.append(
+            "They take the arcs' directions for granted. Naive Bayes and the table can only see, not do."
+        )
     return " ".join(parts)
 
 
@@ -103,10 +105,11 @@ def contradicted(found: Contradiction, network: Network) -> str:
     return f"{text} The network lacks an arc between it and {found.lacking[0]!r}."
 
 
-def no_directed_path(acted_on: Sequence[str], targets: Sequence[str]) -> str:
+def no_directed_path(acted_on: Sequence[str], targets: Sequence[str], is_learned: bool) -> str:
+    remedy = " If the targets come later in time, tick The targets are outcomes on the Data page."
     return (
         f"Setting {listing(acted_on)} does not move {listing(targets)}: no directed path leads there. "
-        "Seeing can tell of causes, but doing reaches only what follows."
+        f"Seeing can tell of causes, but doing reaches only what follows.{remedy if is_learned else ''}"
     )
 
 

@@ -19,21 +19,25 @@ def summary(drivers: pd.DataFrame, groups: pd.DataFrame) -> list[str]:
         f"{about['target']} is {about['state']} in {about['rate']:.1%} of the {about['rows']:,} rows."
     ]
     main = columns_that_matter(drivers, IN_ITSELF)
-    if not main and groups.empty:
+    about_blanks = [
+        f"A blank in {name} tells something too: the rate is {rate:.1%} in those {n_rows:,} rows."
+        for name, n_rows, rate in about["telling_blanks"][:2]
+    ]
+    if not main and groups.empty and not about_blanks:
         return [*sentences, "Nothing was found: no column goes with it more than chance would."]
-    if not main:
-        sentences.append("No column goes with it on its own, but some do together.")
-    else:
+    if main:
         sentences.append(f"It goes most with {main[0]}: {_contrast(drivers, main[0])}.")
+    elif not groups.empty:
+        sentences.append("No column goes with it on its own, but some do together.")
     if more := _the_rest(main[1:], columns_that_matter(drivers, THROUGH_OTHERS)):
         sentences.append(more)
     if not groups.empty:
         top = groups.iloc[0]
         sentences.append(
             f"It is {top['kind']}, at {top['rate']:.0%}, where {group_name(top['findings'])} "
-            f"({top['rows']:,} rows)."
+            f"({top['rows']:,} rows, of which {top['checked_rows']:,} gave that rate)."
         )
-    return sentences
+    return [*sentences, *about_blanks]
 
 
 def columns_that_matter(drivers: pd.DataFrame, how: str) -> list[str]:
@@ -61,7 +65,9 @@ def effect_in_words(effect: Effect) -> list[str]:
     size = _difference(effect, effect.difference, effect.interval)
     doubt = " That could be chance." if effect.interval[0] <= 0 <= effect.interval[1] else ""
     if not effect.adjusted_for:
-        return [f"With nothing held fixed, going in {change} moves {outcome} by {size}.{doubt}"]
+        return [
+            f"With nothing held fixed, a change of {change} goes with a change in {outcome} of {size}.{doubt}"
+        ]
     return [
         f"Changing {change} would move {outcome} by {size}, with {_joined(effect.adjusted_for)} held "
         f"fixed.{doubt}",

@@ -84,11 +84,14 @@ def cost_table(costs: pd.DataFrame) -> pd.DataFrame:
 
 def cost_verdict(costs: pd.DataFrame, n_rows: int) -> str:
     best = costs.iloc[0]
-    return (
+    plain = f", against {best['default_cost']:,.10g} for its plain predictions"
+    words = (
         f"Act wherever the probability is above {best['threshold']:.1%}. Over {n_rows:,} held-out rows, "
-        f"{model_name(costs.index[0])} then costs least: {best['cost']:,.10g}, against "
-        f"{best['default_cost']:,.10g} for its plain predictions."
+        f"{model_name(costs.index[0])} then costs least: {best['cost']:,.10g}"
+        f"{plain if best['default_cost'] != best['cost'] else ''}."
     )
+    close = costs.index[1:][costs["within_noise"].iloc[1:]].tolist()
+    return f"{words} Its lead over {_names(close)} is within noise." if close else words
 
 
 def model_name(model: str) -> str:

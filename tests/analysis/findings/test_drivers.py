@@ -67,3 +67,10 @@ def test_too_few_rows_or_one_value_get_a_message(call):
         bl.collected_warnings(),
     ):
         call(table.assign(traffic="heavy"), "traffic")
+
+
+def test_a_blank_that_goes_with_the_outcome_is_told():
+    left = np.arange(400) % 4 == 0
+    income = np.where(left & (np.arange(400) < 200), np.nan, np.arange(400) % 3)
+    found = bl.drivers(pd.DataFrame({"income": income, "left": left}), "left", True)
+    assert found.attrs["telling_blanks"] == [("income", 50, 1.0)]

@@ -108,3 +108,20 @@ def test_groups_that_do_not_overlap_are_warned_of():
 def test_a_question_that_the_rows_cannot_answer_gets_a_message(change, told):
     with pytest.raises(bl.BayesLabError, match=told):
         bl.effect(change(confounded(0)), "x", "y", adjust=["age"])
+
+
+def test_no_event_in_a_small_group_is_no_certainty():
+    table = pd.DataFrame({"pill": ["yes"] * 8 + ["no"] * 200, "ill": ["no"] * 188 + ["yes"] * 20})
+    found = bl.effect(table, "pill", "ill")
+    assert found.interval == pytest.approx((-0.1494, 0.2262), abs=1e-3)  # Newcombe's, by hand
+    assert "under 10 rows" in found.warnings[0]
+
+
+def test_rows_with_a_third_value_count_in_the_average():
+    random = np.random.default_rng(0)
+    is_old = random.random(6000) < 0.5
+    dose = np.where(is_old & (random.random(6000) < 0.8), "other", random.choice(["a", "b"], 6000))
+    gain = (dose == "a") * np.where(is_old, 4, 0) + random.normal(size=6000)
+    table = pd.DataFrame({"old": is_old, "dose": dose, "gain": gain})
+    found = bl.effect(table, "dose", "gain", treated="a", control="b", adjust=["old"])
+    assert found.difference == pytest.approx(2, abs=0.2)

@@ -1,0 +1,1 @@
+"""Solve influence diagrams: the best choices, and what information is worth."""

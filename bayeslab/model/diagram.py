@@ -1,0 +1,78 @@
+"""An influence diagram: a network with decisions to make, and utilities to be had."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+
+from bayeslab.errors import BayesLabError, counted
+from bayeslab.model.graph import Arc
+from bayeslab.model.network import Kind, Network, Node
+from bayeslab.model.variable import Variable
+
+
+class Diagram(Network):
+    """A network's nodes, and two more kinds. It is edited and saved as a network is, and then solved.
+
+    A *decision* has its options as states, and as parents what is known when it is made. A *utility*
+    has one state, and its table holds a payoff for each configuration of its parents. The payoffs of
+    several utilities add up.
+    """
+
+    _KINDS = ("chance", "decision", "utility")
+
+    def __init__(
+        self,
+        nodes: Iterable[Node],
+        targets: Iterable[str] = (),
+        left_out: Iterable[str] = (),
+        chosen_arcs: Iterable[Arc] = (),
+        misfit: float | None = None,
+    ) -> None:
+        super().__init__(nodes, targets, left_out, chosen_arcs, misfit)
+        for name in self.utilities:
+            if children := self.children[name]:
+                raise BayesLabError(
+                    f"The utility {name!r} has an arc to {children[0]!r}. A utility is an end: draw "
+                    "arcs only into it."
+                )
+
+    @property
+    def decisions(self) -> tuple[str, ...]:
+        """Their names. A solution has the order in which they are made."""
+        return self._names_of("decision")
+
+    @property
+    def utilities(self) -> tuple[str, ...]:
+        """Their names."""
+        return self._names_of("utility")
+
+    @cached_property
+    def network(self) -> Network:
+        """The plain network in which every decision is made at random."""
+        nodes = [replace(n, kind="chance") for n in self.nodes.values() if n.kind != "utility"]
+        return Network(nodes, [name for name in self.targets if name not in self.utilities])
+
+    def __repr__(self) -> str:
+        return (
+            f"<Diagram of {len(self.nodes)} nodes, with {counted(len(self.decisions), 'decision')}>"
+        )
+
+    def _names_of(self, kind: Kind) -> tuple[str, ...]:
+        return tuple(name for name, node in self.nodes.items() if node.kind == kind)
+
+
+def utility_variable(name: str) -> Variable:
+    return Variable(name, ("utility",))
+
+
+def network_or_diagram(
+    nodes: Iterable[Node],
+    targets: Iterable[str] = (),
+    left_out: Iterable[str] = (),
+    chosen_arcs: Iterable[Arc] = (),
+    misfit: float | None = None,
+) -> Network:
+    """Whichever the nodes make."""
+    nodes = list(nodes)
+    is_plain = all(node.kind == "chance" for node in nodes)
+    return (Network if is_plain else Diagram)(nodes, targets, left_out, chosen_arcs, misfit)
