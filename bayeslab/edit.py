@@ -14,7 +14,7 @@ from bayeslab.errors import BayesLabError, TooLargeError, choose, warn
 from bayeslab.inference.evidence import Evidence
 from bayeslab.inference.exact.elimination import posterior
 from bayeslab.model.building import Rows, as_table, define
-from bayeslab.model.diagram import Diagram, network_or_diagram, utility_variable
+from bayeslab.model.diagram import Diagram, chance_network, network_or_diagram, utility_variable
 from bayeslab.model.factor import Floats
 from bayeslab.model.graph import parents_first
 from bayeslab.model.network import Kind, Network, Node, table_shape
@@ -298,8 +298,7 @@ def _as_implied(network: Network, node: Node) -> Node:
     It keeps the rows that it has where the parents' states are impossible, or the sum too large.
     """
     try:
-        plain = network.network if isinstance(network, Diagram) else network
-        joint = posterior(Evidence.on(plain), node.family)
+        joint = posterior(Evidence.on(chance_network(network)), node.family)
     except TooLargeError:
         return node
     return replace(node, table=_normalised(joint, fallback=node.table))

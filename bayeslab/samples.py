@@ -8,8 +8,9 @@ from functools import cache
 import pandas as pd
 
 from bayeslab.errors import BayesLabError, choose
-from bayeslab.formats.networks import read_network
+from bayeslab.formats.networks import read_diagram, read_network
 from bayeslab.inference.queries import sample
+from bayeslab.model.diagram import Diagram
 from bayeslab.model.network import Network
 from bayeslab.paths import APP_FOLDER
 from bayeslab.tables.options import DEFAULT_MERGE_CASE, ColumnType, DecimalMark, Marks
@@ -33,6 +34,7 @@ class Sample:
     rows: int = 0
     first: Sequence[str] = ()
     outcomes: bool = False
+    is_diagram: bool = False
 
     @property
     def is_network(self) -> bool:
@@ -86,10 +88,16 @@ class Sample:
         )
 
     def network(self) -> Network:
-        """The sample's network. For a sample that is a table, this is an error."""
+        """The sample's network; of a diagram, with its decisions made at random. A table has none."""
         if not self.is_network:
             raise BayesLabError(f"The sample {self.name!r} is a table. Learn a network from it.")
-        return read_network(FOLDER / self.file)
+        return self.diagram().network if self.is_diagram else read_network(FOLDER / self.file)
+
+    def diagram(self) -> Diagram:
+        """The sample's influence diagram, if it ``is_diagram``."""
+        if not self.is_diagram:
+            raise BayesLabError(f"The sample {self.name!r} has no decisions. Try 'festival'.")
+        return read_diagram(FOLDER / self.file)
 
 
 @cache
@@ -106,12 +114,12 @@ def load_sample(name: str) -> Sample:
     ----------
     name : str
         The tables are ``"nhanes"``, ``"penguins"`` and ``"anes96"``. The networks are
-        ``"commute"``, ``"asia"`` and ``"alarm"``.
+        ``"commute"``, ``"asia"`` and ``"alarm"``. The diagram is ``"festival"``.
 
     Returns
     -------
     Sample
-        Its ``credit`` and suggested ``targets``. Call ``table()`` or ``network()`` on it.
+        Its ``credit`` and suggested ``targets``. Call ``table()``, ``network()`` or ``diagram()`` on it.
 
     Raises
     ------

@@ -37,12 +37,13 @@ with right:
         st.toast(plain(remark), duration="long")
     if network:
         node.show(bench, network)
-        summary.score(bench, network)
+        summary.fitting(bench, network)
     else:
         st.markdown(
             "1. Add a node for each thing that is uncertain.\n"
             "2. Draw an arc from each cause to its effect.\n"
             "3. Fill in each node's table.\n"
             "4. Open it in Explore, and set evidence.\n\n"
+            "A node can also be a decision, or a utility that says what each outcome is worth.\n\n"
             "Or use **Start from** to change a sample, a file or a learned network."
         )

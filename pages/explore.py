@@ -5,7 +5,7 @@ import streamlit as st
 from bayeslab.errors import BayesLabError
 from bayeslab.project.pages import LEARNED
 from bayeslab.ui import component
-from bayeslab.ui.explore import evidence, graph, network, panels
+from bayeslab.ui.explore import evidence, graph, network, tabs
 from bayeslab.ui.explore.question import Question
 from bayeslab.ui.shell import enter
 from bayeslab.ui.widgets import ask_for_targets
@@ -27,7 +27,8 @@ with bar:
     network.settings(question)
     network.copy_as_python(question)
 with right:
-    panels.picker(question)
+    with st.container(gap="xsmall"):
+        tabs.picker(question)
     with st.container(key="panel"):
         network.tell_of_unfinished_rows(question)
         try:
@@ -35,5 +36,5 @@ with right:
         except BayesLabError as trouble:
             evidence.trouble(question, trouble)
         else:
-            panels.show(question)
+            tabs.show(question)
 evidence.tell_of_waiting_findings(question)

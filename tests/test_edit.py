@@ -90,3 +90,18 @@ def test_a_table_with_labels_is_read_by_its_labels():
     assert sale(bl.edit.set_table(SHOP, "Sale", shuffled)) == pytest.approx(0.414)
     season = bl.edit.set_table(SHOP, "Season", pd.Series({"n": 0.8, "y": 0.2}))
     assert bl.query(season, "Season")["y"] == pytest.approx(0.2)
+
+
+def test_labels_follow_the_cuts_when_a_bin_is_removed():
+    network = bl.edit.set_cuts(
+        bl.build_network(bl.define("x", list("abcd"))), "x", [39.4, 45, 48.6]
+    )
+    merged = bl.edit.remove_state(network, "x", "39.4 to <45")
+    assert merged.states["x"] == ("<39.4", "39.4 to <48.6", "≥48.6")
+    assert bl.query(merged, "x", {"x": 40}).idxmax() == "39.4 to <48.6"
+
+
+def test_a_renamed_state_keeps_its_rows():
+    table = bl.load_sample("penguins").table()[["species"]]
+    renamed = bl.edit.rename_state(bl.fit_network(table, []), "species", "Adelie", "Adélie")
+    assert bl.fit_tables(renamed, table).nodes["species"].counts.tolist() == [146, 68, 119]

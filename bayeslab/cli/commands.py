@@ -42,6 +42,7 @@ for _command in (
     tables.inspect,
     tables.learn,
     networks.query,
+    networks.solve,
     tables.report,
     tables.bootstrap,
     tables.evaluate,

@@ -60,6 +60,26 @@ def query(
         print(f"  {state:<{width}}  {probability:.4f}{error}")
 
 
+def solve(
+    diagram: Annotated[
+        Path, Argument(metavar="DIAGRAM", help="GeNIe, Hugin, Netica, XMLBIF or JSON.")
+    ],
+    given: Annotated[
+        Names, Option(metavar="NAME=VALUE", help="A finding, or an option taken. Repeatable.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print an influence diagram's best policy, and what would change it."""
+    from bayeslab.cli.solutions import solution_as_document, solution_as_text
+
+    model = bl.read_diagram(diagram)
+    findings = _assignments(model, "--given", given)
+    if as_json:
+        print(json.dumps(solution_as_document(model, findings)))
+    else:
+        print(solution_as_text(model, findings))
+
+
 def sample(
     model: Model,
     n: Annotated[int, Option("-n", help="The number of rows.")],
@@ -78,10 +98,14 @@ def convert(
     source: Annotated[
         Path, Argument(metavar="IN", help="BIF, XMLBIF, Hugin, GeNIe, Netica or JSON.")
     ],
-    output: Annotated[Path, Argument(metavar="OUT", help=".bif, .xmlbif, .net, .xdsl or .json.")],
+    output: Annotated[
+        Path, Argument(metavar="OUT", help=".bif, .xmlbif, .net, .xdsl, .dne or .json.")
+    ],
 ) -> None:
-    """Write a network in another format."""
-    bl.write_network(bl.read_network(source), output)
+    """Write a network or a diagram in another format."""
+    from bayeslab.formats.networks import read_network_or_diagram
+
+    bl.write_network(read_network_or_diagram(source), output)
 
 
 def _assignments(network: "bl.Network", flag: str, texts: Names) -> dict[str, str]:

@@ -57,9 +57,8 @@ class _Pool:
         peak = total.max()
         if peak == 0:
             self.chances.append(Potential((), np.zeros(())))
-        elif total.min() < peak * (
-            1 - 1e-13
-        ):  # a constant changes no ratio, and only ties variables
+        elif total.min() < peak * (1 - 1e-13):
+            # A constant is dropped: it changes no ratio, and only ties variables together.
             self.chances.append(Potential(joint.names[:-1], total[..., 0] / peak))
 
     def choose(self, name: str) -> Potential:

@@ -16,11 +16,12 @@ from bayeslab.inference.exact.elimination import posterior
 from bayeslab.model.diagram import Diagram
 from bayeslab.model.factor import Floats, Integers
 from bayeslab.model.network import Network, Node
+from bayeslab.notebook import ShowsItself
 
 _TIE = 1e-12  # of the payoffs' size: within it, the first option wins
 
 
-class Solution:
+class Solution(ShowsItself):
     """A solved diagram. ``order`` has its decisions as they are made."""
 
     def __init__(self, diagram: Diagram, problem: Problem) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from bayeslab.data.values import BLANK_STATE
 from bayeslab.inference.evidence import Evidence
+from bayeslab.model.diagram import Diagram
 from bayeslab.model.network import Network
 from bayeslab.model.variable import is_unobserved
 
@@ -39,6 +40,12 @@ class Scenario:
                 given[name] = node.variable.states[position]
         return Scenario(given)
 
+    @staticmethod
+    def saved_in(network: Network) -> "Scenario":
+        nodes = network.nodes.values()
+        likelihood = {n.name: list(n.finding) for n in nodes if isinstance(n.finding, tuple)}
+        return Scenario(network.saved_findings, likelihood)
+
     @property
     def arguments(self) -> dict[str, Any]:
         return {kind: dict(entries) for kind, entries in vars(self).items() if entries}
@@ -68,10 +75,11 @@ class Scenario:
         return Scenario(**rest)
 
     def held_by(self, network: Network) -> "Scenario":
-        """The part that a network has the variables and states for."""
+        """The part that a network has the variables and states for. A diagram takes no ``do``."""
         states = network.states
+        actions = {} if isinstance(network, Diagram) else self.do
         fitting = []
-        for name, state in {**self.given, **self.do}.items():
+        for name, state in {**self.given, **actions}.items():
             if state in states.get(name, ()):
                 fitting.append(name)
         for name, weights in self.likelihood.items():

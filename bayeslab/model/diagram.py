@@ -76,3 +76,8 @@ def network_or_diagram(
     nodes = list(nodes)
     is_plain = all(node.kind == "chance" for node in nodes)
     return (Network if is_plain else Diagram)(nodes, targets, left_out, chosen_arcs, misfit)
+
+
+def chance_network(model: Network) -> Network:
+    """A network as it is; a diagram with its decisions made at random."""
+    return model.network if isinstance(model, Diagram) else model

@@ -5,6 +5,7 @@ The effect is the strongest of these. States run from the strongest to the last,
 """
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -34,10 +35,12 @@ class Noisy:
     def resembling(table: Floats) -> "Noisy":
         """Its leak is the table's weakest row. A cause is what it adds to that row, on its own."""
         at_most = _at_most(table)
-        weakest = np.unravel_index(table[..., -1].argmax(), table.shape[:-1])
+        weakest: tuple[Any, ...] = np.unravel_index(table[..., -1].argmax(), table.shape[:-1])
         causes = []
         for axis in range(table.ndim - 1):
-            alone = at_most[(*weakest[:axis], slice(None), *weakest[axis + 1 :])]
+            index = list(weakest)
+            index[axis] = slice(None)
+            alone = at_most[tuple(index)]
             own = np.minimum.accumulate((alone / at_most[weakest].clip(1e-300)).clip(0, 1), axis=-1)
             causes.append(_from_at_most(own).round(12))
         return Noisy(tuple(causes), np.array(table[weakest]))

@@ -12,8 +12,9 @@ from bayeslab.model.graph import Graph
 from bayeslab.model.network import Node
 from bayeslab.model.variable import Variable
 from bayeslab.parameters.additive import AdditiveTable, fit_additive, with_pairs
+from bayeslab.parameters.em import by_em
 from bayeslab.parameters.estimators import blend
-from bayeslab.parameters.fitting import by_em, checked_strength
+from bayeslab.parameters.fitting import checked_strength
 from bayeslab.parameters.imputation import draw_again, impute
 from bayeslab.progress import Progress, report
 

@@ -1,7 +1,7 @@
 """The networks that a project's Explore page can show."""
 
 from bayeslab.model.network import Network
-from bayeslab.project.pages import BUILT, KEPT, LEARNED, ORIGIN, BuildPage, UnfinishedRow
+from bayeslab.project.pages import BUILT, KEPT, LEARNED, ORIGIN
 from bayeslab.project.project import Project
 
 
@@ -25,22 +25,10 @@ def explored_network(project: Project) -> Network:
         return project.results.remember(
             "origin with targets",
             (origin, targets),
-            lambda: Network(origin.nodes.values(), targets, origin.left_out, origin.chosen_arcs),
+            lambda: type(origin)(
+                origin.nodes.values(), targets, origin.left_out, origin.chosen_arcs
+            ),
         )
     if chosen.startswith(KEPT):
         return project.pages.explore.kept[chosen.removeprefix(KEPT)]
     return project.network
-
-
-def unfinished_rows(drawing: BuildPage) -> list[UnfinishedRow]:
-    """Those that the drawn network still has a place for."""
-    return [row for row in drawing.unfinished if drawing.network and _fits(row, drawing.network)]
-
-
-def _fits(row: UnfinishedRow, network: Network) -> bool:
-    node = network.nodes.get(row.node)
-    if node is None or tuple(row.given) != node.parents or tuple(row.cells) != node.variable.states:
-        return False
-    return all(
-        state in network.nodes[parent].variable.states for parent, state in row.given.items()
-    )

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from bayeslab.classifiers.names import DEFAULT_MODELS
 from bayeslab.inference.scenario import Scenario
+from bayeslab.model.diagram import Diagram
 from bayeslab.model.network import Network
 from bayeslab.options import (
     DEFAULT_FOLDS,
@@ -74,6 +75,13 @@ class ExplorePage:
     def undo(self) -> None:
         if self.earlier:
             self.scenario = self.earlier.pop()
+
+    def begin_with(self, origin: Network) -> None:
+        """The findings saved in its file become a scenario. A diagram is shown itself, not its rows."""
+        if (saved := Scenario.saved_in(origin)).arguments:
+            self.saved["Saved in the file"] = saved
+        if isinstance(origin, Diagram):
+            self.network = ORIGIN
 
     def show(self, name: str, network: Network) -> None:
         """Keep a network from elsewhere under a name, and make it the one on show."""

@@ -163,6 +163,8 @@ class Project:
             self.outcomes = self.outcomes or table_or_path.outcomes
         if self.weights is None and self.source.report.counts in self.table:
             self.weights = self.source.report.counts
+        if self.source.origin:
+            self.pages.explore.begin_with(self.source.origin)
         self.targets = list(distinct_names(self.targets))
         searchable(self.data).require(self.targets, "target")
 

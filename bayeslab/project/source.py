@@ -14,6 +14,7 @@ from bayeslab.data.values import ColumnValues
 from bayeslab.errors import collected_warnings
 from bayeslab.formats import networks
 from bayeslab.inference.queries import sample as draw_rows
+from bayeslab.model.diagram import Diagram, chance_network
 from bayeslab.model.network import Network
 from bayeslab.model.variable import state_name
 from bayeslab.tables.files import File
@@ -77,9 +78,8 @@ class TableSource:
     def of_sample(name: str) -> "TableSource":
         sample = samples.load_sample(name)
         if sample.is_network:
-            return TableSource(
-                TableReport(name, sample.table()), sample=name, origin=sample.network()
-            )
+            origin = sample.diagram() if sample.is_diagram else sample.network()
+            return TableSource(TableReport(name, sample.table()), sample=name, origin=origin)
         return TableSource.of_file(File.of(samples.FOLDER / sample.file), ReadOptions(), name)
 
     @property
@@ -106,13 +106,15 @@ class TableSource:
 
 def _of_network(file: File) -> TableSource:
     with collected_warnings() as notes:
-        network = networks.read_network(file)
+        model = networks.read_network_or_diagram(file)
+    what = "an influence diagram" if isinstance(model, Diagram) else "a network"
+    how = ", with each decision made at random" if isinstance(model, Diagram) else ""
     notes.append(
-        f"This is a network. Explore shows it as it is; Search uses {_ROWS_OF_A_NETWORK:,} rows "
-        "drawn from it."
+        f"This is {what}. Explore shows it as it is; Search uses {_ROWS_OF_A_NETWORK:,} rows "
+        f"drawn from it{how}."
     )
-    rows = draw_rows(network, _ROWS_OF_A_NETWORK)
-    return TableSource(TableReport(file.name, rows, notes=tuple(notes)), origin=network)
+    rows = draw_rows(chance_network(model), _ROWS_OF_A_NETWORK)
+    return TableSource(TableReport(file.name, rows, notes=tuple(notes)), origin=model)
 
 
 def _kept(file: File) -> Upload | None:

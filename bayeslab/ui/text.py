@@ -2,6 +2,8 @@
 
 import re
 
+from bayeslab.errors import BayesLabError
+
 # What Streamlit turns into a link, an icon or an arrow even when it is escaped.
 _STUBBORN = re.compile(r"://|www\.|@|:\S+:|[<>~-]=|->|<-|--", re.IGNORECASE)
 _PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")
@@ -21,3 +23,13 @@ def _word(word: str) -> str:
         return _PUNCTUATION.sub(r"\\\1", word)
     fence = "`" * (1 + max(map(len, re.findall("`+", word)), default=0))
     return f"{fence} {word} {fence}"
+
+
+def cut_points(text: str) -> list[float]:
+    words = re.findall(r"[^\s;]+", text.replace(", ", " "))
+    try:
+        return sorted({float(word) for word in words})
+    except ValueError:
+        raise BayesLabError(
+            f"The cut points {text!r} are not all numbers. Type them like this: 18.5 25 30"
+        ) from None

@@ -28,6 +28,11 @@ _FORMATS = {
     ".xmlbif": "XMLBIF",
     ".net": "Hugin .net",
     ".xdsl": "GeNIe .xdsl",
+    ".dne": "Netica .dne",
+}
+_MISREAD_BY = {
+    ".xdsl": "pyAgrum misreads this format where a node has two parents. Give it XMLBIF instead.",
+    ".net": "R's bnlearn drops a node with a state such as <5%. Give it BIF instead.",
 }
 
 
@@ -163,8 +168,11 @@ def next_step(label: str, name: str, on_click: Callable[[], None] | None = None)
 
 
 def network_download(network: bl.Network) -> None:
+    formats = dict(_FORMATS)
+    if isinstance(network, bl.Diagram):
+        del formats[".bif"]
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        suffix = st.selectbox("Format", **labelled(_FORMATS), width=210)
+        suffix = st.selectbox("Format", **labelled(formats), width=210)
         name = f"network{suffix}"
         write = partial(format_for(name), network)
         # Only writing shows what a format renames. JSON renames nothing, and can wait for the click.
@@ -175,5 +183,7 @@ def network_download(network: bl.Network) -> None:
         st.download_button("Download", text, name, icon=":material/download:", on_click="ignore")
     if waits and suffix != ".json":
         notes.append("Any name that this format cannot hold is changed. JSON keeps them all.")
-    for note in notes:
-        st.container(height=90, width=340, border=False).caption(plain(note))
+    if suffix in _MISREAD_BY:
+        notes.append(_MISREAD_BY[suffix])
+    if notes:
+        st.container(height=90, width=340, border=False).caption(plain(" ".join(notes)))

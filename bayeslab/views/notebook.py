@@ -7,13 +7,16 @@ from markupsafe import Markup
 from bayeslab.analysis.amounts import Amount
 from bayeslab.analysis.findings.effects import Effect
 from bayeslab.classifiers.validation.scoreboard import Evaluation
+from bayeslab.decisions.solving import Solution
 from bayeslab.inference.queries import Marginals
 from bayeslab.inference.scenario import Scenario
+from bayeslab.model.diagram import Diagram
 from bayeslab.model.network import Network
 from bayeslab.structure.result import SearchResult
 from bayeslab.views.graphs.export import replay_html
 from bayeslab.views.graphs.layout import is_quick_to_route
 from bayeslab.views.graphs.still import network_svg
+from bayeslab.views.text.decisions import policy_in_words
 from bayeslab.views.text.findings import amount_in_words, effect_in_words
 from bayeslab.views.text.scores import score_table, verdicts
 
@@ -24,6 +27,12 @@ _FRAME = Markup('<iframe sandbox="allow-scripts" style="{}" srcdoc="{}"></iframe
 def as_html(result: object) -> str | None:
     """None leaves the notebook to show plain text."""
     match result:
+        case Diagram(utilities=()):
+            return None
+        case Solution():
+            return _paragraphs(
+                [repr(result).strip("<>"), *(policy_in_words(result, d) for d in result.policies)]
+            )
         case Network():
             return _picture(result, Scenario())
         case Marginals():

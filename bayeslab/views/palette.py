@@ -11,6 +11,8 @@ GRAPH = {
     "given": "#CC79A7",
     "removed": "#D55E00",
     "belief": "#7C8AA5",
+    "decision": "#7461C9",
+    "utility": "#B5894F",
 }
 
 ANSWERS = {

@@ -57,7 +57,9 @@ def test_labels_positions_and_refusals():
     assert (cancer.nodes["Xray"].label, cancer.nodes["Xray"].position) == ("XRay?", (509, 343))
     autos = bl.read_network(outside_data("formats/weka_autos.xml"))
     assert (len(autos.nodes), len(autos.arcs)) == (26, 42)
-    with pytest.raises(bl.BayesLabError, match=r"'\w+' \(decision\); '\w+' \(utility\)"):
+    with pytest.raises(
+        bl.BayesLabError, match=r"'\w+' \(decision\); '\w+' \(utility\).*read_diagram"
+    ):
         bl.read_network(outside_data("formats/genie_umbrella_decision.xdsl"))
 
 
@@ -140,7 +142,13 @@ def test_netica_s_short_rows_continued_strings_and_functions():
     ("text", "message"),
     [
         (NETICA.replace("(n, #0)", "(n, #0"), "Line 5: Found ';'"),
-        (NETICA.replace("node B {", "node B { kind = UTILITY;"), r"'B' \(utility\)"),
+        (NETICA.replace("node B {", "node B { delays = (1);"), r"'B' \(temporal\)"),
+        (NETICA.replace("functable = (n, #0)", 'equation = "B (A) = A"'), r"'B' \(equation\)"),
+        ('<smile><nodes><equation id="E"/></nodes></smile>', r"'E' \(equation\)"),
+        (
+            'net {} node A {states=("y" "n");} potential (A) {model_data = (Normal (0, 1));}',
+            r"'A' \(equation\)",
+        ),
         ("bnet N {" + "a {" * 99, "nest more than"),
         ('net {}\nnode A {\n states ("y");\n}', "Line 3: Found '\\('"),
         ("net {} continuous node A {}", r"'A' \(continuous\)"),

@@ -10,7 +10,7 @@ import bayeslab as bl
 from bayeslab.inference.scenario import Scenario
 from bayeslab.project.pages import EffectQuestion
 from bayeslab.structure.methods import METHODS
-from bayeslab.ui.explore.panels import PANELS
+from bayeslab.ui.explore.tabs import PANELS
 from bayeslab.ui.widgets import assign
 from tests.reference import ROOT, SHOP
 

@@ -53,13 +53,15 @@ def test_every_panel_explains_the_evidence(page, server):
         ("Why", "Naive Bayes counts 'age' twice, with 'hba1c'"),
         ("Samplers", "Likelihood weighting: "),
         ("Gibbs", "Gibbs: "),
-        ("Next", "Observe '"),
+        ("What matters", "Observe '"),
+        ("Sensitivity", "likeliest"),
         ("Node", "Its table"),
     ]:
         choose(page, name)
         expect(panel).to_contain_text(text)
     expect(page.get_by_role("group", name="asthma")).to_contain_class("dimmed")
 
+    choose(page, "Answers")
     choose(page, "Scenarios")
     page.get_by_placeholder("Name this evidence").fill("old and high")
     press(page, "Save")

@@ -99,7 +99,7 @@ class JunctionTree:
         }
 
     def family_posteriors(self, evidence: Evidence, tables: Floats) -> Floats | None:
-        """Under other ``tables``, end to end: the posterior of each of their cells. None if it may underflow."""
+        """The posterior of each cell of these other ``tables``, end to end. None if it may underflow."""
         cells, floors = self._neutral()
         propagation.absorb(cells, floors, self._tables, self._offsets, tables)
         self._observe(cells, floors, evidence)

@@ -109,7 +109,9 @@ class ExplorePage(Struct):
     earlier: list[Scenario]
     saved: dict[str, Scenario]
     clicking: Literal["given", "do"]
-    panel: Literal["answers", "why", "samplers", "next", "node", "scenarios"]
+    panel: Literal[
+        "answers", "why", "samplers", "next", "node", "scenarios", "sensitivity", "policy", "worth"
+    ]
     selected: str | None
     focus: tuple[str, str]
     highlight: Literal["nothing", "reach", "blanket", "connected"]

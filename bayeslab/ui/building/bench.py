@@ -7,12 +7,15 @@ from typing import Any
 import streamlit as st
 
 import bayeslab as bl
+from bayeslab.errors import listing
 from bayeslab.model.building import as_table
+from bayeslab.model.diagram import network_or_diagram
 from bayeslab.project.pages import BuildPage
 from bayeslab.ui.workspace import Workspace
 from bayeslab.views.graphs.editor import free_place, placed, tidied
 from bayeslab.views.graphs.layout import Point
 
+_YES_OR_NO = ("yes", "no")
 _ARC_EDITS = {"arc": bl.edit.add_arc, "reverse": bl.edit.reverse_arc, "delete": bl.edit.remove_arc}
 
 
@@ -61,15 +64,19 @@ class Bench:
             )
             return
         column = self.workspace.project.columns.get(name)
-        variable = (
-            column.variable if column and column.variable else bl.Variable(name, ("yes", "no"))
-        )
+        variable = column.variable if column else None
+        if variable is None or set(variable.states) == set(_YES_OR_NO):
+            variable = bl.Variable(name, _YES_OR_NO)
         node = bl.Node(
             variable, (), as_table([variable], None), position=position or free_place(network)
         )
-        self.attempt(
-            lambda: bl.Network([*nodes.values(), node], network.targets if network else ())
-        )
+        targets = network.targets if network else ()
+        self.attempt(lambda: network_or_diagram([*nodes.values(), node], targets))
+        if variable.states != _YES_OR_NO:
+            table = self.workspace.project.source.name
+            st.session_state.remarks = [
+                f"{name!r} has the states of that column of {table}: {listing(variable.states)}."
+            ]
         self.drawing.selected = name
 
     def delete_node(self, name: str) -> None:

@@ -1,4 +1,4 @@
-"""The selected node: its name, its parents and its states."""
+"""The selected node: its name, its kind, its parents and its states."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -8,9 +8,20 @@ from typing import Any
 import streamlit as st
 
 import bayeslab as bl
+from bayeslab.errors import listing
+from bayeslab.model.variable import state_name
 from bayeslab.ui.building import table
 from bayeslab.ui.building.bench import Bench
-from bayeslab.ui.widgets import bound
+from bayeslab.ui.text import cut_points, plain
+from bayeslab.ui.widgets import bound, labelled
+
+_KINDS = {"chance": "Chance", "noisy": "Noisy-OR", "decision": "Decision", "utility": "Utility"}
+_PARENTS = {
+    "chance": "Its parents",
+    "noisy": "Its causes, each of which acts on its own",
+    "decision": "What is known when it is made",
+    "utility": "What it depends on",
+}
 
 
 def show(bench: Bench, network: bl.Network) -> None:
@@ -25,9 +36,12 @@ def show(bench: Bench, network: bl.Network) -> None:
         if name is None:
             return
         node = network.nodes[name]
-        with st.popover("Name and states", icon=":material/edit:"):
+        with st.popover("Name and states", icon=":material/edit:"), st.container(width=300):
             st.text_input("Name", **_field("name", name, partial(_rename, bench, name)))
-            _states(bench, node)
+            if node.kind != "utility":
+                _states(bench, node)
+            if node.kind == "chance":
+                _cuts(bench, node)
         st.button(
             "Delete",
             icon=":material/delete:",
@@ -35,8 +49,17 @@ def show(bench: Bench, network: bl.Network) -> None:
             on_click=bench.delete_node,
             args=(name,),
         )
+    kind = "noisy" if node.noisy else node.kind
+    st.segmented_control(
+        "Its kind",
+        **labelled(_KINDS | ({"noisy": "Noisy-MAX"} if node.variable.size > 2 else {})),
+        required=True,
+        label_visibility="collapsed",
+        width="stretch",
+        **_field(f"kind of {name}", kind, partial(bench.edit, _of_kind, name)),
+    )
     st.multiselect(
-        "Its parents",
+        _PARENTS[kind],
         [other for other in network.nodes if other != name],
         placeholder="None",
         select_all=False,
@@ -46,7 +69,18 @@ def show(bench: Bench, network: bl.Network) -> None:
             partial(bench.edit, _with_parents, name, node.parents),
         ),
     )
-    table.show(bench, network, name)
+    if node.kind == "decision":
+        st.caption(
+            plain(f"Its options are {listing(node.variable.states)}. Explore finds the best.")
+        )
+    else:
+        table.show(bench, network, name)
+
+
+def _of_kind(network: bl.Network, name: str, kind: Any) -> bl.Network:
+    if kind != "noisy":
+        return bl.edit.set_kind(network, name, kind)
+    return bl.edit.set_causes(bl.edit.set_kind(network, name, "chance"), name)
 
 
 def _rename(bench: Bench, name: str, new_name: str) -> None:
@@ -82,8 +116,33 @@ def _states(bench: Bench, node: bl.Node) -> None:
                 disabled=node.variable.size == 1,
                 on_click=edit(bl.edit.remove_state, state),
             )
-    adding = _field("new state", "", edit(bl.edit.add_state))
-    st.text_input("Add a state", placeholder="Add a state", label_visibility="collapsed", **adding)
+
+    def add() -> None:
+        if state := st.session_state["new state"].strip():
+            bench.edit(bl.edit.add_state, node.name, state)
+
+    # In a form, which empties the field and leaves the cursor in it.
+    with (
+        st.form("adding a state", clear_on_submit=True, border=False),
+        st.container(horizontal=True),
+    ):
+        st.text_input(
+            "Add a state", placeholder="Add a state", label_visibility="collapsed", key="new state"
+        )
+        st.form_submit_button("Add it", on_click=add)
+
+
+def _cuts(bench: Bench, node: bl.Node) -> None:
+    def with_cuts(network: bl.Network, text: str) -> bl.Network:
+        return bl.edit.set_cuts(network, node.name, cut_points(text))
+
+    st.text_input(
+        "If it is a number, its cut points",
+        placeholder="Such as 18.5, 25, 30",
+        **_field(
+            "cuts", ", ".join(map(state_name, node.variable.cuts)), partial(bench.edit, with_cuts)
+        ),
+    )
 
 
 def _field(name: str, value: object, take: Callable[[Any], object]) -> dict[str, Any]:

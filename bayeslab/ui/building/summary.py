@@ -4,11 +4,14 @@ import streamlit as st
 
 import bayeslab as bl
 from bayeslab.analysis.description import DescriptionLength
+from bayeslab.errors import listing
 from bayeslab.ui.building.bench import Bench
 from bayeslab.ui.text import plain
+from bayeslab.ui.widgets import labelled
 from bayeslab.views.graphs.editor import economy, factorisation
 
 _MOST_FACTORS = 60
+_WAYS_TO_FIT = {"prior": "The table's rows are added to them", "anew": "They are forgotten"}
 
 
 def formula(network: bl.Network) -> None:
@@ -16,44 +19,80 @@ def formula(network: bl.Network) -> None:
         plain(factor).replace(" \\| ", "&nbsp;\\|&#8288;&nbsp;")
         for factor in factorisation(network)
     ]
+    if isinstance(network, bl.Diagram):
+        st.caption(
+            "Round nodes are uncertain, square ones are decided, and pointed ones are payoffs."
+        )
+        return
     more = " …" if len(factors) > _MOST_FACTORS else ""
     with st.container(height=76, border=False, gap=None):
         st.caption(f"{plain(economy(network))}:")
         st.markdown(f"P(all) = {' · '.join(factors[:_MOST_FACTORS])}{more}")
 
 
-def score(bench: Bench, network: bl.Network) -> None:
-    workspace = bench.workspace
-    table = workspace.project.table
-    name = plain(workspace.project.source.name)
-    if not set(network.nodes) <= set(table):
-        st.caption(
-            f"To fit the tables to {name} and see a score, name every node after one of its columns."
-        )
+def fitting(bench: Bench, network: bl.Network) -> None:
+    project = bench.workspace.project
+    table_name = plain(project.source.name)
+    hidden = [name for name in network.nodes if name not in project.table]
+    if isinstance(network, bl.Diagram):
         return
+    if 2 * len(hidden) >= len(network.nodes):
+        st.caption(f"To fit the tables to {table_name}, name the nodes after its columns.")
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if not hidden:
+            _score(bench, network, table_name)
+        with st.popover("Fit the tables"), st.form("fitting", border=False, width=330):
+            st.radio(
+                "What becomes of your own numbers?", **labelled(_WAYS_TO_FIT), key="way to fit"
+            )
+            st.number_input(
+                "Each of your rows counts as this many cases", 0, value=10, key="prior cases"
+            )
+            if hidden:
+                st.caption(plain(f"{listing(hidden)} has no column, and is learned by EM."))
+            st.form_submit_button("Fit", type="primary", on_click=_fit, args=(bench,))
+
+
+def _score(bench: Bench, network: bl.Network, table_name: str) -> None:
     try:
         now = _length(bench, "bits", network)
     except bl.BayesLabError as error:
         st.caption(plain(error))
         return
-    earlier = workspace.history.earlier[-1].network if workspace.history.earlier else None
+    history = bench.workspace.history
+    earlier = history.earlier[-1].network if history.earlier else None
     change = None
-    if earlier and earlier.states == network.states and earlier.arcs != network.arcs:
+    if (
+        type(earlier) is bl.Network
+        and earlier.states == network.states
+        and earlier.arcs != network.arcs
+    ):
         change = now.bits - _length(bench, "earlier bits", earlier).bits
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.metric(
-            f"Bits to describe {name}: fewer are better",
-            f"{now.bits:,.0f}",
-            None if change is None else f"{round(change):+,} by the last edit",
-            delta_color="inverse" if change and round(change) else "off",
-            help=f"{now.model_bits:,.0f} for the tables and {now.data_bits:,.0f} for {now.rows:,} complete "
-            "rows, with the best tables for these arcs. This is the BIC score, in bits.",
-        )
-        st.button("Fit the tables", on_click=_fit, args=(bench,))
+    st.metric(
+        f"Bits to describe {table_name}: fewer are better",
+        f"{now.bits:,.0f}",
+        None if change is None else f"{round(change):+,} by the last edit",
+        delta_color="inverse" if change and round(change) else "off",
+        help=f"{now.model_bits:,.0f} for the tables and {now.data_bits:,.0f} for {now.rows:,} complete "
+        "rows, with the best tables for these arcs. This is the BIC score, in bits.",
+    )
 
 
 def _fit(bench: Bench) -> None:
-    bench.edit(bl.fit_tables, bench.workspace.project.table)
+    project = bench.workspace.project
+    keeps_them = st.session_state["way to fit"] == "prior"
+
+    def fitted(network: bl.Network) -> bl.Network:
+        return bl.fit_tables(
+            network,
+            project.table,
+            prior_cases=st.session_state["prior cases"] if keeps_them else None,
+            em=project.em or not set(network.nodes) <= set(project.table),
+            **project.weighting,
+        )
+
+    bench.edit(fitted)
 
 
 def _length(bench: Bench, name: str, network: bl.Network) -> DescriptionLength:

@@ -6,6 +6,7 @@ from typing import IO
 import streamlit as st
 
 import bayeslab as bl
+from bayeslab.formats.networks import read_network_or_diagram
 from bayeslab.project.exploring import explored_network
 from bayeslab.project.pages import BUILT
 from bayeslab.samples import samples
@@ -69,10 +70,10 @@ def _starts(bench: Bench) -> None:
     }
     for name, sample in samples().items():
         if sample.is_network:
-            starts[f"The sample {name}"] = sample.network
+            starts[f"The sample {name}"] = sample.diagram if sample.is_diagram else sample.network
 
     def take(file: IO[bytes]) -> None:
-        bench.start_from(lambda: bl.read_network(file))
+        bench.start_from(lambda: read_network_or_diagram(file))
 
     with st.popover("Start from", icon=":material/note_add:", key="starts", on_change="rerun"):
         with st.container(gap=None):

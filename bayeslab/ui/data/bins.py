@@ -1,6 +1,5 @@
 """See where numbers are cut, and cut them elsewhere."""
 
-import re
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -9,8 +8,8 @@ import streamlit as st
 
 from bayeslab.data.cuts import MAX_STATES
 from bayeslab.data.values import holds_numbers
-from bayeslab.errors import BayesLabError
 from bayeslab.model.variable import binned, state_name
+from bayeslab.ui.text import cut_points
 from bayeslab.ui.widgets import labelled, tied
 from bayeslab.ui.workspace import Workspace
 
@@ -73,13 +72,7 @@ def _general_rule(workspace: Workspace) -> None:
 
 
 def _cut(workspace: Workspace, name: str, text: str) -> None:
-    words = re.findall(r"[^\s;]+", text.replace(", ", " "))
-    try:
-        points = sorted({float(word) for word in words})
-    except ValueError:
-        raise BayesLabError(
-            f"The cut points {text!r} are not all numbers. Type them like this: 18.5 25 30"
-        ) from None
+    points = cut_points(text)
     rules = dict(workspace.project.binning.columns)
     if points:
         rules[name] = list(binned(name, points[: MAX_STATES - 1]).cuts)

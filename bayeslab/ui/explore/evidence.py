@@ -18,13 +18,14 @@ _HINTS = {
 
 
 def bar(question: Question) -> None:
-    st.segmented_control(
-        "A click means",
-        **labelled(_CLICKS),
-        required=True,
-        label_visibility="collapsed",
-        **bound(question.workspace, "pages.explore.clicking"),
-    )
+    if not question.diagram:
+        st.segmented_control(
+            "A click means",
+            **labelled(_CLICKS),
+            required=True,
+            label_visibility="collapsed",
+            **bound(question.workspace, "pages.explore.clicking"),
+        )
     if labels := question.scenario.labels():
         chips(
             "Evidence",
@@ -35,7 +36,7 @@ def bar(question: Question) -> None:
             wrap=False,
         )
     else:
-        st.caption(_HINTS[question.page.clicking], width="stretch")
+        st.caption(_HINTS[question.clicking], width="stretch")
     st.button(
         "Undo", icon=":material/undo:", on_click=question.undo, disabled=not question.page.earlier
     )
@@ -82,7 +83,11 @@ def tell_of_waiting_findings(question: Question) -> None:
 
 def _entry_forms(question: Question) -> None:
     value, likelihood, row = st.tabs(["A value", "A likelihood", "A row of the table"])
-    variables = {name: node.variable for name, node in question.network.nodes.items()}
+    variables = {
+        name: node.variable
+        for name, node in question.network.nodes.items()
+        if node.kind != "utility"
+    }
     variables |= {name: question.project.data.variables[name] for name in question.outside}
     with value:
         _value(question, variables[st.selectbox("Variable", list(variables))])
@@ -98,7 +103,7 @@ def _value(question: Question, variable: Variable) -> None:
     def take() -> None:
         if (value := st.session_state[key]) is not None:
             state = variable.states[variable.index(value)]
-            question.set_finding(question.page.clicking, variable.name, state)
+            question.set_finding(question.clicking, variable.name, state)
 
     if variable.cuts:
         st.number_input(

@@ -13,7 +13,7 @@ from bayeslab.inference.scenario import Scenario
 from bayeslab.ui import component
 from bayeslab.ui.explore.question import Question
 from bayeslab.ui.widgets import bound, labelled
-from bayeslab.views.graphs.beliefs import belief_graph, beliefs_in
+from bayeslab.views.graphs.beliefs import Beliefs, belief_graph, beliefs_in, utilities_in
 from bayeslab.views.graphs.payload import Payload
 from bayeslab.views.graphs.thinning import main_variables
 
@@ -67,14 +67,14 @@ def show(question: Question) -> None:
     clicks = component.Requests(picture)
 
     def take_click(name: str, state: str | None) -> None:
-        question.set_finding(question.page.clicking, name, state)
+        question.set_finding(question.clicking, name, state)
 
     def catch_up(_: Any) -> None:
         st.session_state["bars painted"] = True
 
     def take_selection(selection: Any) -> None:
         question.page.selected = selection["name"]
-        if network.targets:
+        if network.targets or question.diagram:
             question.page.panel = "node"
         catch_up(selection)
 
@@ -115,21 +115,30 @@ def _moment(question: Question, names: list[str]) -> Payload:
     """The part of the picture that a click changes."""
     network = question.network
     scenario = question.scenario
-    priors, _ = question.project.results.remember(
-        "priors", network, lambda: beliefs_in(network, Scenario())
-    )
-    try:
+    priors: Beliefs = {}
+    beliefs: Beliefs = {}
+    utilities: dict[str, list[str]] = {}
+    method = ""
+    with suppress(bl.BayesLabError):  # the panel tells of it
+        priors, _ = question.project.results.remember(
+            "priors", network, lambda: beliefs_in(network, Scenario())
+        )
         beliefs, method = question.beliefs()
-    except bl.BayesLabError:  # the panel tells of it
-        beliefs, method = {}, ""
+        utilities = utilities_in(network, scenario)
     lit = _lit(question)
     states = network.states
     fixed = {**scenario.given, **scenario.do}
     kinds = {name: kind for kind, entries in scenario.arguments.items() for name in entries}
-    marks_selection = question.page.panel == "node" or not network.targets or is_narrowed(question)
+    marks_selection = (
+        question.panel == "node"
+        or not (network.targets or question.diagram)
+        or is_narrowed(question)
+    )
     return {
         "beliefs": [beliefs[name] for name in names] if beliefs else None,
-        "priors": [priors[name] for name in names],
+        "priors": [priors[name] for name in names] if priors else None,
+        "utilities": [utilities.get(name) for name in names],
+        "shades": _shades(question, names),
         "evidence": [states[name].index(fixed[name]) if name in fixed else -1 for name in names],
         "kinds": [kinds.get(name, "") for name in names],
         "dimmed": [name not in lit for name in names],
@@ -137,6 +146,18 @@ def _moment(question: Question, names: list[str]) -> Payload:
         "method": method,
         "everyArc": question.page.drawn == "arcs",
     }
+
+
+def _shades(question: Question, names: list[str]) -> list[float] | None:
+    """From 0 to 1: how far the weightiest number of each node moves the answer."""
+    if question.panel != "sensitivity":
+        return None
+    try:
+        cells = question.sensitivity()
+    except bl.BayesLabError:
+        return None
+    swings = (cells["high"] - cells["low"]).groupby(cells["node"]).max()
+    return [(swings[name] / (swings.max() or 1)) ** 0.5 for name in names]
 
 
 def shown_variables(question: Question) -> frozenset[str]:
@@ -149,7 +170,9 @@ def shown_variables(question: Question) -> frozenset[str]:
 def _lit(question: Question) -> set[str]:
     network = question.network
     node = question.selected
-    match question.page.highlight if question.page.panel == "node" else "nothing":
+    if question.diagram:
+        return set(network.nodes)
+    match question.page.highlight if question.panel == "node" else "nothing":
         case "reach":
             return within_reach(network, **question.evidence)
         case "blanket":

@@ -7,7 +7,8 @@ import streamlit as st
 import bayeslab as bl
 from bayeslab.errors import counted, listing
 from bayeslab.progress import StoppedError
-from bayeslab.project.exploring import explorable_networks, explored_network, unfinished_rows
+from bayeslab.project.exploring import explorable_networks, explored_network
+from bayeslab.project.grids import unfinished_rows
 from bayeslab.project.pages import BUILT, KEPT, LEARNED, ORIGIN
 from bayeslab.ui.explore import graph
 from bayeslab.ui.explore.question import Question
@@ -15,7 +16,7 @@ from bayeslab.ui.text import plain
 from bayeslab.ui.widgets import bound, labelled, network_download
 from bayeslab.ui.workspace import Workspace
 from bayeslab.views.graphs.export import network_picture
-from bayeslab.views.text.python import exploring_in_python
+from bayeslab.views.text.python import deciding_in_python, exploring_in_python
 
 _NETWORKS = {
     LEARNED: "Learned from the table",
@@ -59,7 +60,7 @@ def settings(question: Question) -> None:
     workspace = question.workspace
     chosen = question.page.network
     labels = {
-        network_id: plain(_label(network_id))
+        network_id: plain(_label(question, network_id))
         for network_id in explorable_networks(question.project)
     }
     title = "Network" if chosen in (LEARNED, ORIGIN) else labels[chosen]
@@ -96,9 +97,15 @@ def _pictures(question: Question) -> None:
 
 def copy_as_python(question: Question) -> None:
     with st.popover("Copy as Python", icon=":material/code:"):
-        code = exploring_in_python(
-            question.project, question.scenario, question.targets, question.sampling
-        )
+        if question.diagram:
+            unmade = (
+                name for name in question.diagram.decisions if name not in question.scenario.given
+            )
+            code = deciding_in_python(question.project, question.scenario, next(unmade, None))
+        else:
+            code = exploring_in_python(
+                question.project, question.scenario, question.targets, question.sampling
+            )
         st.code(code, wrap_lines=True)
 
 
@@ -114,5 +121,8 @@ def tell_of_unfinished_rows(question: Question) -> None:
         )
 
 
-def _label(network_id: str) -> str:
+def _label(question: Question, network_id: str) -> str:
+    source = question.project.source
+    if network_id == ORIGIN and not source.sample:
+        return source.name
     return _NETWORKS.get(network_id) or network_id.removeprefix(KEPT)

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, cast
+
+import pandas as pd
 
 import bayeslab as bl
 from bayeslab.analysis.comparison import Comparison
@@ -12,6 +14,19 @@ from bayeslab.project.pages import LEARNED, ExplorePage
 from bayeslab.project.project import Project
 from bayeslab.ui.workspace import Workspace
 from bayeslab.views.graphs.beliefs import Beliefs, beliefs_in
+
+# The panels under each tab, by their ids.
+NETWORK_TABS = {
+    "Answers": {"answers": "Now", "scenarios": "Scenarios"},
+    "Why": {"why": "Naive Bayes", "samplers": "Samplers"},
+    "What matters": {"next": "Observe next", "sensitivity": "Sensitivity"},
+    "Node": {"node": "Node"},
+}
+DIAGRAM_TABS = {
+    "Decide": {"policy": "Policy", "scenarios": "Scenarios"},
+    "What matters": {"worth": "What matters"},
+    "Node": {"node": "Node"},
+}
 
 
 @dataclass(frozen=True)
@@ -37,6 +52,15 @@ class Question:
         return self.scenario.arguments
 
     @property
+    def diagram(self) -> bl.Diagram | None:
+        return self.network if isinstance(self.network, bl.Diagram) else None
+
+    @property
+    def clicking(self) -> str:
+        """In a diagram, what can be done is a decision."""
+        return "given" if self.diagram else self.page.clicking
+
+    @property
     def selected(self) -> str:
         if self.page.selected in self.network.nodes:
             return str(self.page.selected)
@@ -51,6 +75,34 @@ class Question:
     def targets(self) -> list[str]:
         """Without targets, the answers are about the selected variable."""
         return list(self.network.targets) or [self.selected]
+
+    @property
+    def focuses(self) -> list[tuple[str, str]]:
+        return [
+            (name, state)
+            for name in self.targets
+            for state in self.network.nodes[name].variable.states
+        ]
+
+    @property
+    def focus(self) -> tuple[str, str]:
+        """One state of one target: at first the rarer, which is usually the one of interest."""
+        if self.page.focus in self.focuses:
+            return self.page.focus
+        first = self.network.nodes[self.targets[0]]
+        states = first.variable.states
+        overall = first.table.reshape(-1, len(states)).mean(axis=0)
+        return first.name, "yes" if "yes" in states else states[overall.argmin()]
+
+    @property
+    def panel(self) -> str:
+        """The chosen one, if this kind of network has it."""
+        panels = [panel for tab in self.tabs.values() for panel in tab]
+        return self.page.panel if self.page.panel in panels else panels[0]
+
+    @property
+    def tabs(self) -> dict[str, dict[str, str]]:
+        return DIAGRAM_TABS if self.diagram else NETWORK_TABS
 
     @property
     def data(self) -> Dataset | None:
@@ -82,6 +134,20 @@ class Question:
     def beliefs(self) -> tuple[Beliefs, str]:
         inputs = self.network, self.scenario
         return self.project.results.remember("beliefs", inputs, partial(beliefs_in, *inputs))
+
+    def solution(self) -> tuple[bl.Solution, list[str]]:
+        """With what solving had to tell."""
+
+        def solve() -> tuple[bl.Solution, list[str]]:
+            with bl.collected_warnings() as notes:
+                return bl.solve(cast(bl.Diagram, self.network), **self.evidence), notes
+
+        return self.project.results.remember("solution", (self.network, self.scenario), solve)
+
+    def sensitivity(self) -> pd.DataFrame:
+        inputs = self.network, *self.focus
+        rank = partial(bl.sensitivity, *inputs, **self.evidence)
+        return self.project.results.remember("sensitivity", (inputs, self.scenario), rank)
 
     def comparison(self) -> Comparison:
         arguments = self.evidence | self.sampling

@@ -10,8 +10,11 @@ from bayeslab.analysis.comparison import Comparison
 from bayeslab.analysis.weights import FindingWeight
 from bayeslab.views.charts.grouped_bars import LEGEND, Bars, grouped_bars
 from bayeslab.views.palette import ANSWERS, GRAPH, SERIES
+from bayeslab.views.text.decisions import number_name
 
 Chart = alt.Chart | alt.LayerChart | alt.FacetChart
+
+_MOVES = ["If the number is lower", "If it is higher"]
 
 ANSWER_NAMES = {
     "exact": "Exact",
@@ -132,4 +135,29 @@ def information_chart(gains: pd.DataFrame) -> Chart:
             ),
             tooltip=["variable:N", "target:N", alt.Tooltip("bits:Q", format=".3f")],
         )
+    )
+
+
+def tornado_chart(cells: pd.DataFrame, answer: float, title: str) -> Chart:
+    """A bar for each row of ``sensitivity``, under its name: the answer as the number falls and rises."""
+    rows = []
+    for cell in cells.to_dict("records"):
+        ends = (cell["low"], cell["high"]) if cell["slope"] > 0 else (cell["high"], cell["low"])
+        name = f"{number_name(cell)}: {cell['value']:.3g}"
+        for move, end in zip(_MOVES, ends, strict=True):
+            rows.append({"number": name, "move": move, "answer": end, "now": answer})
+    base = alt.Chart(pd.DataFrame(rows)).encode(y=alt.Y("number:N", sort=None, axis=None))
+    bars = base.mark_bar(height=11, yOffset=8).encode(
+        x=alt.X("answer:Q", title=f"P({title})").scale(zero=False).axis(format="~%", tickCount=4),
+        x2="now:Q",
+        color=alt.Color("move:N", title=None)
+        .scale(domain=_MOVES, range=[GRAPH["belief"], GRAPH["tested"]])
+        .legend(**LEGEND),
+        tooltip=["number:N", "move:N", alt.Tooltip("answer:Q", format=".2%")],
+    )
+    names = base.transform_filter(alt.datum.move == _MOVES[0]).mark_text(
+        align="left", dy=-7, limit=alt.expr("width"), fontSize=12, color="currentColor"
+    )
+    return alt.layer(bars, names.encode(x=alt.value(0), text="number:N")).properties(
+        height=alt.Step(34)
     )

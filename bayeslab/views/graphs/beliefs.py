@@ -3,15 +3,17 @@
 from collections.abc import Collection, Mapping
 
 from bayeslab.analysis.strengths import arc_strengths
-from bayeslab.errors import TooLargeError
+from bayeslab.decisions.solving import Solution, solve
+from bayeslab.errors import TooLargeError, collected_warnings
 from bayeslab.inference.queries import estimates, marginals
 from bayeslab.inference.scenario import Scenario
+from bayeslab.model.diagram import Diagram
 from bayeslab.model.graph import Arc
-from bayeslab.model.network import Network
-from bayeslab.model.variable import Variable
+from bayeslab.model.network import Network, Node
 from bayeslab.structure.detail.strength import strong_arcs
 from bayeslab.views.graphs.layout import Point, arrange, text_width
 from bayeslab.views.graphs.payload import Payload, pyvis_graph
+from bayeslab.views.text.decisions import amount
 
 Beliefs = Mapping[str, list[float]]
 
@@ -36,10 +38,9 @@ def belief_graph(network: Network, shown: Collection[str], thinned: bool = False
             "states": list(node.variable.states),
             "target": name in network.targets,
             "more": hidden,
+            "kind": node.kind,
         }
-    sizes = {
-        name: _box_size(network.nodes[name].variable, bool(nodes[name]["more"])) for name in nodes
-    }
+    sizes = {name: _box_size(network.nodes[name], bool(nodes[name]["more"])) for name in nodes}
     strengths = _strengths(network, part.arcs)
     strong = strong_arcs(strengths, network.targets) if thinned and strengths else part.arcs
     greatest = max(strengths.values(), default=0.0) or 1.0
@@ -56,7 +57,9 @@ def belief_graph(network: Network, shown: Collection[str], thinned: bool = False
 
 
 def _strengths(network: Network, arcs: Collection[Arc]) -> dict[Arc, float]:
-    """None at all, if the network is too large to tell."""
+    """None at all, if the network is too large to tell, or is a diagram."""
+    if isinstance(network, Diagram):
+        return {}
     try:
         table = arc_strengths(network)
     except TooLargeError:
@@ -67,11 +70,31 @@ def _strengths(network: Network, arcs: Collection[Arc]) -> dict[Arc, float]:
 
 def beliefs_in(network: Network, scenario: Scenario) -> tuple[Beliefs, str]:
     """Every posterior, and a label for the method: exact if that fits in memory, else sampled."""
+    if isinstance(network, Diagram):
+        beliefs, _ = beliefs_in(_solved(network, scenario).network, scenario)
+        payoffs = {name: [0.0] for name in network.utilities}
+        return {**beliefs, **payoffs}, "Percent, if you decide best; options show expected utility"
     try:
         exact = marginals(network, **scenario.arguments)
     except TooLargeError:
         return _sampled_beliefs(network, scenario)
     return {name: exact.array(name).tolist() for name in exact}, "Exact, in percent"
+
+
+def utilities_in(network: Network, scenario: Scenario) -> dict[str, list[str]]:
+    """The figures that stand in place of percents: of each option, and of each utility."""
+    if not isinstance(network, Diagram):
+        return {}
+    solution = _solved(network, scenario)
+    figures = {name: [amount(payoff)] for name, payoff in solution.expected_payoffs().items()}
+    for name in network.decisions:
+        figures[name] = [amount(utility) for utility in solution.option_utilities(name)]
+    return figures
+
+
+def _solved(diagram: Diagram, scenario: Scenario) -> Solution:
+    with collected_warnings():  # whoever shows the policy tells of them
+        return solve(diagram, **scenario.arguments)
 
 
 def _sampled_beliefs(network: Network, scenario: Scenario) -> tuple[Beliefs, str]:
@@ -85,7 +108,8 @@ def _sampled_beliefs(network: Network, scenario: Scenario) -> tuple[Beliefs, str
     return {name: answer.posterior.tolist() for name, answer in answers.items()}, label
 
 
-def _box_size(variable: Variable, has_badge: bool) -> Point:
-    widest_state = max(text_width(state, 13) for state in variable.states)
-    width = max(112, text_width(variable.name, 14) + (52 if has_badge else 24), widest_state + 56)
-    return round(min(width, 190)), HEADING_HEIGHT + ROW_HEIGHT * variable.size + 4
+def _box_size(node: Node, has_badge: bool) -> Point:
+    widest_state = max(text_width(state, 13) for state in node.variable.states)
+    figure = 56 if node.kind == "chance" else 84
+    width = max(112, text_width(node.name, 14) + (52 if has_badge else 24), widest_state + figure)
+    return round(min(width, 190)), HEADING_HEIGHT + ROW_HEIGHT * node.variable.size + 4

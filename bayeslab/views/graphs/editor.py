@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from itertools import count, islice, pairwise, product
+from itertools import count, pairwise
 
 from bayeslab import edit
-from bayeslab.model.network import Network
+from bayeslab.model.network import Network, Node
 from bayeslab.views.graphs.layout import Layout, Point, arrange
 from bayeslab.views.graphs.payload import Payload, pill_size, pyvis_graph
 
-MOST_ROWS = 500
 _ROOM = (700.0, 420.0)
 
 
@@ -54,22 +53,22 @@ def editor_graph(network: Network | None, cycle: Sequence[str] = ()) -> Payload:
         for arc in sorted(arcs | looped)
         if arc[0] != arc[1]
     }
-    sizes = {name: pill_size(name) for name in nodes}
-    return pyvis_graph(sizes, Layout(centres, {}, _ROOM), {name: {} for name in nodes}, edges)
+    sizes = {name: _size(node) for name, node in nodes.items()}
+    kinds = {name: {"kind": node.kind} for name, node in nodes.items()}
+    return pyvis_graph(sizes, Layout(centres, {}, _ROOM), kinds, edges)
 
 
-def table_grid(network: Network, name: str) -> Payload:
-    node = network.nodes[name]
-    parent_states = [network.nodes[parent].variable.states for parent in node.parents]
-    labels = islice(product(*parent_states), MOST_ROWS)
-    return {"parents": node.parents, "states": node.variable.states, "labels": list(labels)}
+def _size(node: Node) -> Point:
+    width, height = pill_size(node.name)
+    return (width + 16, height + 4) if node.kind == "utility" else (width, height)
 
 
 def factorisation(network: Network) -> list[str]:
     factors = []
     for name in network.order:
         parents = ", ".join(network.nodes[name].parents)
-        factors.append(f"P({name} | {parents})" if parents else f"P({name})")
+        if network.nodes[name].kind == "chance":
+            factors.append(f"P({name} | {parents})" if parents else f"P({name})")
     return factors
 
 

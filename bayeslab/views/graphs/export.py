@@ -15,7 +15,7 @@ from bayeslab.model.graph import Graph, Pair, pair
 from bayeslab.model.network import Network
 from bayeslab.structure.methods import METHODS
 from bayeslab.structure.result import SearchResult
-from bayeslab.views.graphs.beliefs import beliefs_in
+from bayeslab.views.graphs.beliefs import beliefs_in, utilities_in
 from bayeslab.views.graphs.layout import GRAPHVIZ
 from bayeslab.views.graphs.replay import replay_view
 from bayeslab.views.graphs.still import network_svg, percent
@@ -24,6 +24,11 @@ from bayeslab.views.palette import GRAPH
 from bayeslab.views.web import assets
 
 _MOST_EDGES = 3000  # more would take Graphviz hours
+_SHAPES = {
+    "chance": {},
+    "decision": {"style": "solid"},
+    "utility": {"shape": "hexagon", "style": "solid"},
+}
 _MOST_PIXELS = 5000
 _MOST_INCHES = 30  # which bounds the pixels of a PNG
 _PAGE = """<!doctype html>
@@ -92,7 +97,7 @@ def graph_picture(
     choose("picture format", format, dict.fromkeys(("svg", "png", "dot")))
     if isinstance(search, Network):
         _check_size(search.graph)
-        scenario = Scenario.of(Evidence.on(search, given, likelihood, do))
+        scenario = Scenario.of(Evidence.read(search, given, likelihood, do))
         return network_picture(search, scenario, format)
     if not isinstance(search, SearchResult):
         raise BayesLabError(
@@ -119,19 +124,21 @@ def network_picture(
 
 def _network_as_dot(network: Network, scenario: Scenario) -> bytes:
     beliefs, _ = beliefs_in(network, scenario)
+    utilities = utilities_in(network, scenario)
     ids = {name: i for i, name in enumerate(network.nodes)}
     undecided = network.chosen_arcs
     with GRAPHVIZ:
         picture = pygraphviz.AGraph(directed=True)
         picture.node_attr.update(shape="box", style="rounded", fontname="Helvetica")
         for name, states in network.states.items():
-            rows = [
-                f"{state}: {percent(belief)}%"
-                for state, belief in zip(states, beliefs[name], strict=True)
-            ]
+            figures = utilities.get(name) or [f"{percent(belief)}%" for belief in beliefs[name]]
+            rows = [f"{state}: {figure}" for state, figure in zip(states, figures, strict=True)]
             colour = GRAPH["evidence" if name in scenario.labels() else "belief"]
             picture.add_node(
-                ids[name], label="\\n".join(map(_literal, [name, *rows])), color=colour
+                ids[name],
+                label="\\n".join(map(_literal, [name, *rows])),
+                color=colour,
+                **_SHAPES[network.nodes[name].kind],
             )
         for arc in sorted(network.arcs):
             picture.add_edge(

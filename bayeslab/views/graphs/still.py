@@ -9,7 +9,13 @@ from markupsafe import Markup
 from bayeslab.inference.scenario import Scenario
 from bayeslab.model.factor import Floats
 from bayeslab.model.network import Network
-from bayeslab.views.graphs.beliefs import HEADING_HEIGHT, ROW_HEIGHT, belief_graph, beliefs_in
+from bayeslab.views.graphs.beliefs import (
+    HEADING_HEIGHT,
+    ROW_HEIGHT,
+    belief_graph,
+    beliefs_in,
+    utilities_in,
+)
 from bayeslab.views.graphs.layout import text_width
 from bayeslab.views.graphs.payload import Payload
 from bayeslab.views.templating import render
@@ -26,6 +32,7 @@ def network_svg(
     """A searched network has only its strong arcs."""
     graph = belief_graph(network, shown or network.nodes, thinned=network.misfit is not None)
     beliefs, _ = beliefs_in(network, scenario)
+    utilities = utilities_in(network, scenario)
     nodes = graph["nodes"]
     arcs = [_arc(edge, nodes, scenario) for edge in graph["edges"] if not edge["weak"]]
     corners = [
@@ -38,7 +45,10 @@ def network_svg(
         "network.svg",
         view=[round(float(number)) for number in (*origin, width, height)],
         arcs=arcs,
-        boxes=[_box(node, beliefs[node["name"]], scenario) for node in nodes],
+        boxes=[
+            _box(node, beliefs[node["name"]], utilities.get(node["name"]), scenario)
+            for node in nodes
+        ],
         heading=HEADING_HEIGHT,
         row=ROW_HEIGHT,
     )
@@ -53,18 +63,21 @@ def percent(belief: float) -> str:
     return f"{100 * belief:.0f}" if belief == 0 or belief >= 0.9995 else f"{100 * belief:.1f}"
 
 
-def _box(node: Payload, beliefs: list[float], scenario: Scenario) -> dict[str, Any]:
+def _box(
+    node: Payload, beliefs: list[float], utilities: list[str] | None, scenario: Scenario
+) -> dict[str, Any]:
     name = node["name"]
     found = {**scenario.given, **scenario.do}.get(name)
+    figures = utilities or map(percent, beliefs)
     states = [
         {
             "label": _shortened(state, node["w"] - 46, 12),
             "name": state,
             "belief": belief,
-            "figure": percent(belief),
+            "figure": figure,
             "is_found": state == found,
         }
-        for state, belief in zip(node["states"], beliefs, strict=True)
+        for state, belief, figure in zip(node["states"], beliefs, figures, strict=True)
     ]
     return node | {
         "label": _shortened(f"do({name})" if name in scenario.do else name, node["w"] - 14, 13),

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from bayeslab.data.binning import Binning
 from bayeslab.inference.scenario import Scenario
@@ -30,6 +30,21 @@ def exploring_in_python(
         _call("comparison = bl.compare_posteriors", [*question, *_keywords(sampling)]),
         "print(beliefs, comparison.table, sep='\\n')",
     ]
+    return "\n".join(lines)
+
+
+def deciding_in_python(project: Project, scenario: Scenario, decision: str | None) -> str:
+    lines = [
+        "import bayeslab as bl",
+        "",
+        *_network_lines(project, "diagram"),
+        f"evidence = {scenario.arguments!r}",
+        "solution = bl.solve(diagram, **evidence)",
+        "print(solution.expected_utility, solution.policies)",
+    ]
+    if decision:
+        lines.append(f"print(bl.observation_values(diagram, {decision!r}, **evidence))")
+        lines.append(f"print(bl.tipping_points(diagram, {decision!r}, **evidence))")
     return "\n".join(lines)
 
 
@@ -66,16 +81,17 @@ def project_in_python(project: Project) -> str:
     )
 
 
-def _network_lines(project: Project) -> list[str]:
+def _network_lines(project: Project, kind: Literal["network", "diagram"] = "network") -> list[str]:
     source = project.source
     chosen = project.pages.explore.network
+    name = "net" if kind == "network" else kind
     if chosen == LEARNED:
         return [project_in_python(project), "net = project.network"]
     if chosen == ORIGIN and source.sample:
-        return [f"net = bl.load_sample({source.sample!r}).network()"]
+        return [f"{name} = bl.load_sample({source.sample!r}).{kind}()"]
     if chosen == ORIGIN:
-        return [f"net = bl.read_network({source.name!r})"]
-    return ['net = bl.read_network("network.json")  # download it from the menu beside this one']
+        return [f"{name} = bl.read_{kind}({source.name!r})"]
+    return [f'{name} = bl.read_{kind}("network.json")  # download it from the menu beside this one']
 
 
 def _keywords(options: Mapping[str, Any]) -> list[str]:

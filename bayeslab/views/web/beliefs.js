@@ -17,7 +17,8 @@ class Beliefs {
     };
     this.stage.canvas.after(this.layer);
     const key = legend([
-      ["pill target", "target"],
+      ...(data.graph.nodes.some((node) => node.target) ? [["pill target", "target"]] : []),
+      ...["decision", "utility"].filter((kind) => data.graph.nodes.some((node) => node.kind === kind)).map((kind) => [`pill ${kind}`, kind]),
       ["pill evidence", "evidence"],
       ["line", "under a bar: before the evidence"],
       ...(data.graph.edges.some((e) => e.chosen) ? [["line dashed", "direction undecided"]] : []),
@@ -33,12 +34,12 @@ class Beliefs {
   box(node) {
     const rows = node.states.map((state, index) => {
       const [bar, prior, value] = [element("i"), element("u"), element("output")];
-      const attributes = { "aria-label": `${node.name}: ${state}`, onclick: () => this.toggle(node.id, index) };
-      return { state, bar, prior, value, button: element("button", attributes, bar, prior, element("span", {}, state), value) };
+      const attributes = { "aria-label": `${node.name}: ${state}`, onclick: () => (node.kind === "utility" ? this.select(node.id) : this.toggle(node.id, index)) };
+      return { state, bar, prior, value, button: element("button", attributes, bar, prior, element("span", {}, node.kind === "utility" ? "expected" : state), value) };
     });
     const more = node.more ? [element("small", { title: "Neighbours not shown" }, `+${node.more}`)] : [];
     const header = element("button", { class: "name", onclick: () => this.select(node.id) }, element("span", {}, node.name), ...more);
-    const made = element("div", { class: "box", role: "group", "aria-label": node.name }, header, ...rows.map((row) => row.button));
+    const made = element("div", { class: `box ${node.kind}`, role: "group", "aria-label": node.name }, header, ...rows.map((row) => row.button));
     made.classList.toggle("target", node.target);
     Object.assign(made.style, { width: `${node.w}px`, height: `${node.h}px` });
     made.style.setProperty("--fitting-size", `${Math.min(44, (1.6 * node.w) / node.name.length)}px`);
@@ -70,7 +71,8 @@ class Beliefs {
       box.dataset.kind = data.kinds[id];
       box.classList.toggle("dimmed", data.dimmed[id]);
       box.classList.toggle("selected", data.selected === id);
-      rows.forEach((row, state) => this.showBelief(row, data.beliefs?.[id][state], data.priors[id][state]));
+      box.style.setProperty("--shade", `${Math.round(75 * (data.shades?.[id] ?? 0))}%`);
+      rows.forEach((row, state) => this.showBelief(row, data.beliefs?.[id][state], data.priors?.[id][state], data.utilities?.[id]?.[state]));
     });
     if (data.selected >= 0 && data.selected !== this.selected && this.stage.scale < NAMES_ONLY_BELOW && this.selected !== undefined) {
       const [x, y] = this.stage.at[data.selected];
@@ -84,12 +86,12 @@ class Beliefs {
     this.stage.restyle();
   }
 
-  showBelief({ state, bar, prior, value, button }, belief, before) {
+  showBelief({ state, bar, prior, value, button }, belief, before, utility) {
     const moved = Math.abs(belief - before) >= 0.005;
     bar.style.width = `${100 * (belief ?? 0)}%`;
     prior.style.width = moved ? `${100 * before}%` : 0;
-    value.textContent = belief === undefined ? "–" : percent(belief);
-    button.title = `${state}: ${value.textContent}%, and ${percent(before)}% before the evidence`;
+    value.textContent = utility ?? (belief === undefined ? "–" : percent(belief));
+    button.title = utility ? `Expected utility: ${utility}` : `${state}: ${value.textContent}%, and ${percent(before)}% before the evidence`;
   }
 
   markEvidence() {

@@ -1,16 +1,27 @@
-// A node's table, to type in. A row counts once it sums to 1; until then it is marked, and kept as typed.
+// A node's numbers, to type or paste in. A row of chances counts once it sums to 1; until then it is
+// marked, and kept as typed.
 
 const ROUNDING = 0.0011;
 
 class Grid {
-  constructor(root, { parents, states, labels, taken, unfinished }, send) {
+  constructor(root, { headings, columns, labels, holds_chances, taken, unfinished }, send) {
     this.ask = numbered(send, taken);
-    const head = element("tr", {}, ...parents.map((name) => element("th", { class: "parent" }, name)), ...states.map((state) => element("th", {}, state)), element("th", {}, "Sum"));
+    this.layout = { headings, columns, labels };
+    this.holdsChances = holds_chances;
+    this.read = holds_chances ? readChance : readAmount;
+    const head = element("tr", {}, ...headings.map((name) => element("th", { class: "parent" }, name)), ...columns.map((state) => element("th", {}, state)), element("th", {}, holds_chances ? "Sum" : ""));
     this.rows = labels.map((label, index) => {
       const row = { index, isPending: false, verdict: element("td", { class: "sum", role: "status" }) };
       const given = label.length ? ` given ${label.join(", ")}` : "";
-      row.inputs = states.map((state, i) =>
-        element("input", { inputmode: "decimal", "aria-label": `P(${state})${given}`, onfocus: (e) => e.target.select(), oninput: () => this.typed(row, i), onchange: () => this.commit(row) }),
+      row.inputs = columns.map((state, i) =>
+        element("input", {
+          inputmode: holds_chances ? "decimal" : "text",
+          "aria-label": `${holds_chances ? `P(${state})` : "Payoff"}${given}`,
+          onfocus: (e) => e.target.select(),
+          oninput: () => this.typed(row, i),
+          onchange: () => this.commit(row),
+          onpaste: (e) => this.paste(e, index, i),
+        }),
       );
       row.element = element("tr", {}, ...label.map((state) => element("td", { class: "parent" }, state)), ...row.inputs.map((input) => element("td", {}, input)), row.verdict);
       if (unfinished[index]) {
@@ -20,7 +31,8 @@ class Grid {
       return row;
     });
     this.rows.filter((row) => row.isPending).forEach((row) => this.check(row));
-    root.append(element("table", {}, element("thead", {}, head), element("tbody", {}, ...this.rows.map((row) => row.element))));
+    this.hint = element("p", { class: "hint", role: "status" }, PASTING_HINT);
+    root.append(element("table", {}, element("thead", {}, head), element("tbody", {}, ...this.rows.map((row) => row.element))), this.hint);
   }
 
   update({ rows, taken }) {
@@ -30,7 +42,7 @@ class Grid {
 
   fill(row, values) {
     row.inputs.forEach((input, i) => {
-      const text = shortNumber(values[i]);
+      const text = shortNumber(values[i], this.holdsChances ? 6 : 14);
       if (input.value !== text) input.value = text;
     });
     this.check(row);
@@ -38,38 +50,90 @@ class Grid {
 
   typed(row, i) {
     row.isPending = true;
-    const value = readChance(row.inputs[i].value);
+    const value = this.read(row.inputs[i].value);
     if (row.inputs.length === 2 && value <= 1) row.inputs[1 - i].value = shortNumber(1 - value);
     this.check(row);
   }
 
+  paste(event, top, left) {
+    const text = event.clipboardData.getData("text").replace(/[\r\n]+$/, "");
+    if (!/[\t\n]/.test(text)) return;
+    event.preventDefault();
+    const { lines, fault } = pastedLines(text, this.layout, top, left);
+    this.hint.textContent = fault ? `Nothing was pasted. ${fault}` : PASTING_HINT;
+    this.hint.classList.toggle("fault", Boolean(fault));
+    if (fault) return;
+    for (const { index, cells } of lines) {
+      const row = this.rows[index];
+      for (const [column, cell] of cells) row.inputs[column].value = cell;
+      if (cells.length === 1) this.typed(row, cells[0][0]);
+      this.check(row);
+    }
+    this.commit(...lines.map(({ index }) => this.rows[index]));
+  }
+
   check(row) {
-    const values = row.inputs.map((input) => readChance(input.value));
+    const values = row.inputs.map((input) => this.read(input.value));
     const sum = values.reduce((a, b) => a + b);
-    const isSound = Math.abs(sum - 1) <= ROUNDING;
+    const isSound = this.holdsChances ? Math.abs(sum - 1) <= ROUNDING : Number.isFinite(sum);
     const scale = () => {
       this.fill(row, values.map((value) => value / sum));
       this.commit(row);
     };
     const mend = element("button", { title: "Scale the row to sum to 1", onclick: scale }, `${shortNumber(sum)}: scale`);
-    row.verdict.replaceChildren(isSound ? "✓" : sum > 0 ? mend : "needs numbers, 0 to 1");
+    const need = this.holdsChances ? "needs numbers, 0 to 1" : "needs a number";
+    row.verdict.replaceChildren(isSound ? "✓" : sum > 0 ? mend : need);
     row.element.classList.toggle("unsound", !isSound);
   }
 
-  commit(row) {
-    const values = row.inputs.map((input) => readChance(input.value));
-    row.isPending = row.element.classList.contains("unsound");
-    this.ask(row.index, row.isPending ? null : values, row.inputs.map((input) => input.value));
+  commit(...rows) {
+    const typed = rows.map((row) => {
+      const texts = row.inputs.map((input) => input.value);
+      row.isPending = row.element.classList.contains("unsound");
+      return [row.index, row.isPending ? null : texts.map(this.read), texts];
+    });
+    this.ask(...typed);
   }
 
   destroy() {}
 }
 
-const shortNumber = (value) => String(Number(value.toPrecision(6)));
+const PASTING_HINT = "Cells copied from a spreadsheet can be pasted here.";
+
+// Where each pasted cell goes. Names that were copied along decide that, and otherwise the cursor does.
+function pastedLines(text, { headings, columns, labels }, top, left) {
+  const block = text.split(/\r?\n/).map((line) => line.split("\t").map((cell) => cell.trim()));
+  const names = block[0].slice(-columns.length);
+  const mayBeNumbers = names.every((name) => !Number.isNaN(readAmount(name))) && block.length <= labels.length;
+  const hasHeader = !mayBeNumbers && columns.every((column) => names.includes(column));
+  const lines = [];
+  for (const [offset, line] of block.slice(hasHeader ? 1 : 0).entries()) {
+    const hasLabel = headings.length > 0 && line.length === headings.length + columns.length;
+    const label = hasLabel ? line.splice(0, headings.length) : null;
+    const index = label ? labels.findIndex((own) => own.every((part, i) => part === label[i])) : top + offset;
+    const cells = line.map((cell, i) => [hasHeader ? columns.indexOf(names[i]) : i + (hasLabel ? 0 : left), cell]);
+    if (index < 0) return { fault: `There is no row for ${label.join(", ")}. Copy the numbers alone, or correct the names.` };
+    if (index >= labels.length || cells.some(([column]) => column < 0 || column >= columns.length)) {
+      return { fault: `${block.length} by ${block[0].length} cells do not fit from there. Click the first cell, in a table of ${labels.length} by ${columns.length}.` };
+    }
+    lines.push({ index, cells });
+  }
+  return { lines };
+}
+
+const shortNumber = (value, digits = 6) => String(Number(value.toPrecision(digits)));
 
 // Takes 0.25, 0,25, 25% and 1/4. Anything else is NaN.
 function readChance(text) {
-  const [, top, bottom = 1, percent] = text.replace(",", ".").match(/^\s*([\d.]+(?:e-?\d+)?)(?:\/([\d.]+))?\s*(%?)\s*$/) ?? [];
+  const [, top, bottom = 1, percent] = text.replace(",", ".").match(/^\s*([\d.]+(?:e-?\d+)?)(?:\/([\d.]+))?\s*(%?)\s*$/i) ?? [];
   const value = top / bottom / (percent ? 100 : 1);
+  return Number.isFinite(value) ? value : NaN;
+}
+
+// Takes -1200, -1,200.50, $1 200 and 0,5. Anything else is NaN.
+function readAmount(text) {
+  const bare = text.replace(/[\s$€£]/g, "").replace("−", "-");
+  const hasThousands = /^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(bare);
+  const value = bare ? Number(hasThousands ? bare.replaceAll(",", "") : bare.replace(",", ".")) : NaN;
   return Number.isFinite(value) ? value : NaN;
 }

@@ -1,7 +1,7 @@
 // A pyvis graph on a vis-network canvas. vis pans, zooms and drags the nodes; the edges are drawn
 // here, which is several times quicker and lets them follow Graphviz's routes.
 
-const COLOURS = "target evidence tested given removed belief extra missing reversed ink paper panel".split(" ");
+const COLOURS = "target evidence tested given removed belief decision utility extra missing reversed ink paper panel".split(" ");
 const MAX_NODES_TO_AVOID = 60;
 
 class Stage {
@@ -207,6 +207,7 @@ class Stage {
 
   plainLook(node) {
     const { ink, panel, target, belief } = this.colours;
+    if (node.kind && node.kind !== "chance") return { fill: panel, text: ink, border: this.colours[node.kind], borderWidth: 2 };
     return node.target ? { fill: target, text: "#fff", border: target } : { fill: node.dot ? belief : panel, text: ink, border: belief };
   }
 
@@ -214,8 +215,7 @@ class Stage {
   drawPill(ctx, node, x, y, { fill, text, border, borderWidth = 1, alpha = 1, named = !node.dot, zoom = 1 }) {
     ctx.font = `${node.target ? 600 : 400} ${15 * zoom}px ${this.font}`;
     const [w, h] = named && (node.dot || zoom > 1) ? [ctx.measureText(node.name).width + 20 * zoom, 28 * zoom] : [node.w, node.h];
-    ctx.beginPath();
-    ctx.roundRect(x - w / 2, y - h / 2, w, h, h / 2);
+    outline(ctx, node.kind, x, y, w, h);
     ctx.fillStyle = this.colours.paper;
     ctx.fill();
     ctx.globalAlpha = alpha;
@@ -232,6 +232,15 @@ class Stage {
     }
     ctx.globalAlpha = 1;
   }
+}
+
+// The usual shapes: a decision has corners, a utility has points, and the rest is round.
+function outline(ctx, kind, x, y, w, h) {
+  ctx.beginPath();
+  if (kind !== "utility") return ctx.roundRect(x - w / 2, y - h / 2, w, h, kind === "decision" ? 0 : h / 2);
+  const flat = w / 2 - h / 2;
+  for (const [dx, dy] of [[-w / 2, 0], [-flat, -h / 2], [flat, -h / 2], [w / 2, 0], [flat, h / 2], [-flat, h / 2]]) ctx.lineTo(x + dx, y + dy);
+  ctx.closePath();
 }
 
 function shorten(ctx, text, width) {

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 
-import pandas as pd
 import streamlit as st
 
 import bayeslab as bl
@@ -12,6 +11,7 @@ from bayeslab.ui.explore.question import Question
 from bayeslab.ui.text import plain
 from bayeslab.ui.widgets import chips
 from bayeslab.views.charts.answers import scenario_chart
+from bayeslab.views.text.decisions import amount, policy_in_words
 
 
 def show(question: Question) -> None:
@@ -27,8 +27,8 @@ def show(question: Question) -> None:
     if not saved:
         st.info("Save the evidence under a name, change it, and compare the two here.")
         return
-    chart = scenario_chart(_posteriors(question, saved | {"(now)": question.scenario}))
-    st.vega_lite_chart(*chart, alt="Each target's exact posterior, in each scenario")
+    compare = _policies if question.diagram else _posteriors
+    compare(question, _held(question, saved | {"(now)": question.scenario}))
     with st.container(horizontal=True):
         for name, scenario in saved.items():
             st.button(
@@ -41,23 +41,42 @@ def show(question: Question) -> None:
     chips("Saved", {name: name for name in saved}, lambda name: _delete(question, name))
 
 
-def _posteriors(
-    question: Question, scenarios: dict[str, Scenario]
-) -> dict[str, dict[str, pd.Series]]:
-    network = question.network
-    posteriors = {}
+def _held(question: Question, scenarios: dict[str, Scenario]) -> dict[str, Scenario]:
+    held = {}
     for name, scenario in scenarios.items():
-        if scenario.held_by(network) != scenario:
+        if scenario.held_by(question.network) == scenario:
+            held[name] = scenario
+        else:
             st.warning(
                 plain(f"{name!r} has evidence that this network cannot hold, so it is not shown.")
             )
-            continue
+    return held
+
+
+def _posteriors(question: Question, scenarios: dict[str, Scenario]) -> None:
+    posteriors = {}
+    for name, scenario in scenarios.items():
         with suppress(bl.ImpossibleEvidenceError):
             posteriors[name] = {
-                target: bl.query(network, target, **scenario.arguments)
+                target: bl.query(question.network, target, **scenario.arguments)
                 for target in question.targets
             }
-    return posteriors
+    st.vega_lite_chart(
+        *scenario_chart(posteriors), alt="Each target's exact posterior, in each scenario"
+    )
+
+
+def _policies(question: Question, scenarios: dict[str, Scenario]) -> None:
+    diagram = question.solution()[0].diagram
+    for name, scenario in scenarios.items():
+        with suppress(bl.BayesLabError), bl.collected_warnings():
+            solution = bl.solve(diagram, **scenario.arguments)
+            policies = " ".join(
+                policy_in_words(solution, decision) for decision in solution.policies
+            )
+            st.markdown(
+                f"**{plain(name)}: {amount(solution.expected_utility)}.** {plain(policies)}"
+            )
 
 
 def _save(question: Question) -> None:

@@ -1,0 +1,1 @@
+"""The panels beside the graph, a file for each tab."""

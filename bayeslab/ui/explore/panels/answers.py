@@ -1,0 +1,95 @@
+"""The Answers panel: each target's posterior, by each method."""
+
+from contextlib import suppress
+
+import streamlit as st
+
+import bayeslab as bl
+from bayeslab.analysis.checking import contradiction
+from bayeslab.inference.exact.junction_tree import junction_tree
+from bayeslab.ui.explore.question import Question
+from bayeslab.ui.text import plain
+from bayeslab.views.charts import answers as charts
+from bayeslab.views.charts.answers import ANSWER_NAMES
+from bayeslab.views.text import answers as explanations
+from bayeslab.views.text.findings import amount_in_words
+
+_MOST_CELLS_FOR_INTERVALS = 200_000  # each of their hundreds of draws passes through the whole tree
+
+
+def show(question: Question) -> None:
+    network = question.network
+    targets = question.targets
+    evidence = question.evidence
+    comparison = question.comparison()
+    credible = {}
+    with suppress(bl.TooLargeError):
+        if network.is_learned:
+            for rows in bl.unseen_rows(network, targets, **evidence)[:2]:
+                st.warning(plain(explanations.leaning(rows)))
+            needs_draws = network.misfit is None
+            if not needs_draws or junction_tree(network).n_cells <= _MOST_CELLS_FOR_INTERVALS:
+                credible = bl.credible_intervals(network, targets, **evidence)
+        _contradictions(question)
+    for target in targets:
+        expected_amount(question, target)
+    if len(comparison.table):
+        st.vega_lite_chart(
+            *charts.posterior_chart(comparison, credible),
+            alt="Each target's posterior, by each method",
+        )
+    _best_combination(question)
+    chance = None
+    with suppress(bl.TooLargeError):
+        if question.scenario.given and not question.scenario.likelihood:
+            chance = bl.evidence_probability(network, **evidence)
+    st.caption(
+        explanations.chart_caption(
+            comparison, _doubt(network) if credible else "", bool(question.scenario.do), chance
+        )
+    )
+    tell_of_methods(question)
+
+
+def expected_amount(question: Question, name: str) -> None:
+    if question.network.nodes[name].variable.means:
+        with suppress(bl.BayesLabError):
+            st.markdown(
+                plain(
+                    amount_in_words(bl.expected_value(question.network, name, **question.evidence))
+                )
+            )
+
+
+def _doubt(network: bl.Network) -> str:
+    return "the counts behind the tables" if network.misfit is None else "the counts and the graph"
+
+
+def _contradictions(question: Question) -> None:
+    """The rows can speak only of what was plainly seen."""
+    data = question.data
+    scenario = question.scenario
+    if data is None or scenario.do or scenario.likelihood:
+        return
+    for target in question.targets:
+        if found := contradiction(question.network, data, target, scenario.given):
+            st.warning(plain(explanations.contradicted(found, question.network)))
+
+
+def _best_combination(question: Question) -> None:
+    exact = {
+        name: answer
+        for (name, method), answer in question.comparison().estimates.items()
+        if method == "exact"
+    }
+    with suppress(bl.TooLargeError):
+        if len(exact) > 1:
+            joint = bl.most_probable(question.network, list(exact), **question.evidence)
+            each_best = {name: answer.posterior.idxmax() for name, answer in exact.items()}
+            say = st.caption if each_best == joint.states else st.info
+            say(plain(explanations.best_combination(joint, each_best)))
+
+
+def tell_of_methods(question: Question) -> None:
+    for method, note in dict(reversed(question.comparison().notes)).items():
+        st.warning(plain(f"{ANSWER_NAMES[method]}: {note}"))

@@ -1,0 +1,72 @@
+"""Choose a panel, and show it. Only the open one is computed."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+import bayeslab as bl
+from bayeslab.analysis.findings.adjustment import unreachable_targets
+from bayeslab.analysis.information import undecided_directions
+from bayeslab.ui.explore import pickers
+from bayeslab.ui.explore.panels import answers, deciding, matters, node, scenarios, why
+from bayeslab.ui.explore.question import Question
+from bayeslab.ui.text import plain
+from bayeslab.ui.widgets import assign, labelled, tied
+from bayeslab.views.text.answers import causal_caveat, no_directed_path
+
+PANELS: dict[str, Callable[[Question], None]] = {
+    "answers": answers.show,
+    "scenarios": scenarios.show,
+    "why": why.naive_bayes,
+    "samplers": why.samplers,
+    "next": matters.observe_next,
+    "sensitivity": matters.sensitivity,
+    "node": node.show,
+    "policy": deciding.policy,
+    "worth": deciding.worth,
+}
+
+
+def picker(question: Question) -> None:
+    def open_panel(panel: str) -> None:
+        assign(question.workspace, "pages.explore.panel", panel)
+
+    tabs = question.tabs
+    tab = next(tab for tab, panels in tabs.items() if question.panel in panels)
+    st.segmented_control(
+        "Tab",
+        list(tabs),
+        required=True,
+        label_visibility="collapsed",
+        width="stretch",
+        **tied("explore-tab", tab, lambda chosen: open_panel(next(iter(tabs[chosen])))),
+    )
+    if len(tabs[tab]) > 1:
+        st.radio(
+            "Panel",
+            **labelled(tabs[tab]),
+            horizontal=True,
+            label_visibility="collapsed",
+            **tied(f"explore-panel of {tab}", question.panel, open_panel),
+        )
+
+
+def show(question: Question) -> None:
+    _tell_of_actions(question)
+    if not (question.network.targets or question.diagram) and question.panel != "node":
+        pickers.variable(question, "The answers are about")
+    try:
+        PANELS[question.panel](question)
+    except bl.TooLargeError:
+        st.info(
+            "This needs exact answers, for which the network is too large. Answers and Samplers still work."
+        )
+
+
+def _tell_of_actions(question: Question) -> None:
+    network = question.network
+    actions = question.scenario.do
+    if actions and network.is_learned:
+        st.warning(plain(causal_caveat(undecided_directions(network, actions))))
+    if actions and (unmoved := unreachable_targets(network, actions, question.targets)):
+        st.info(plain(no_directed_path(list(actions), unmoved, question.data is not None)))
