@@ -60,8 +60,9 @@ def looks_like(text: str) -> bool:
 def read(text: str) -> Network:
     scanner = _scan(text)
     blocks = []
-    while scanner.peek() == "define":
-        blocks.append(_block(scanner, scanner.take(), depth=0))
+    while scanner.peek() in ("define", ";"):
+        if scanner.take() == "define":
+            blocks.append(_block(scanner, "define", depth=0))
     net = _block(scanner, scanner.expect("bnet"), depth=0)
     classes = {block.name.removeprefix("node "): block for block in (*blocks, *net.inner("define"))}
     nodes = [_inheriting(node, classes) for node in net.inner("node")]

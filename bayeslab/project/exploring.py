@@ -1,5 +1,6 @@
 """The networks that a project's Explore page can show."""
 
+from bayeslab.model.diagram import Diagram
 from bayeslab.model.network import Network
 from bayeslab.project.pages import BUILT, KEPT, LEARNED, ORIGIN
 from bayeslab.project.project import Project
@@ -21,13 +22,13 @@ def explored_network(project: Project) -> Network:
     if chosen == BUILT and project.pages.build.network:
         return project.pages.build.network
     if chosen == ORIGIN and (origin := project.source.origin):
+        if isinstance(origin, Diagram):
+            return origin
         targets = project.choices["targets"]
         return project.results.remember(
             "origin with targets",
             (origin, targets),
-            lambda: type(origin)(
-                origin.nodes.values(), targets, origin.left_out, origin.chosen_arcs
-            ),
+            lambda: Network(origin.nodes.values(), targets, origin.left_out, origin.chosen_arcs),
         )
     if chosen.startswith(KEPT):
         return project.pages.explore.kept[chosen.removeprefix(KEPT)]

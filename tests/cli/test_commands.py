@@ -158,11 +158,10 @@ def test_a_place_that_cannot_be_written_is_refused_before_the_table_is_read(baye
     assert "cannot be written" in err
 
 
-def test_solve(capsys):
-    festival = str(SAMPLES / "festival.json")
-    assert run(["solve", festival]) == 0
-    assert "For venue, choose park if forecast = fine; otherwise hall." in capsys.readouterr().out
-    assert run(["solve", festival, "--given", "weather=storm", "--json"]) == 0
-    document = json.loads(capsys.readouterr().out)
+def test_solve(bayeslab):
+    _, out, _ = bayeslab("solve", SAMPLES / "festival.json")
+    assert "For venue, choose park if forecast = fine; otherwise hall." in out
+    _, out, _ = bayeslab("solve", SAMPLES / "festival.json", "--given", "weather=storm", "--json")
+    document = json.loads(out)
     assert document["expected_utility"] == pytest.approx(0.3 * 6500 + 0.7 * 1000)
     assert [row["choice"] for row in document["policies"]["venue"]] == ["hall"]

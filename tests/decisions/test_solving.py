@@ -54,7 +54,9 @@ def test_real_diagrams_as_pyagrum_solves_them(file, utility, tmp_path):
     bl.write_diagram(diagram, path)
     theirs = gum.loadID(str(path))
     inference = gum.ShaferShenoyLIMIDInference(theirs)
-    inference.addNoForgettingAssumption([list(diagram.nodes).index(d) for d in solution.order])
+    inference.addNoForgettingAssumption(
+        [theirs.variable(list(diagram.nodes).index(d)).name() for d in solution.order]
+    )
     inference.makeInference()
     assert inference.MEU()["mean"] == pytest.approx(solution.expected_utility)
 

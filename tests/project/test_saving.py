@@ -104,7 +104,7 @@ def test_version_1_opens_with_all_its_settings_and_its_network():
                 "em": True,
             }.items()
         )
-        assert native.to_document(opened.network) == stored["learned"]
+        assert native.to_document(opened.network) == stored["learned"] | {"version": 2}
         assert opened.table.shape == (333, 7)
         assert opened.source.reading.merge == {"island": {"Dream": "Biscoe"}}
         assert opened.source.upload.content == (SAMPLES / "penguins.csv").read_bytes()

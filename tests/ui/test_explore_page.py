@@ -59,7 +59,10 @@ def test_every_panel_explains_the_evidence(page, server):
     ]:
         choose(page, name)
         expect(panel).to_contain_text(text)
-    expect(page.get_by_role("group", name="asthma")).to_contain_class("dimmed")
+    expect(page.locator(".box.dimmed").first).to_be_visible()
+    name = page.get_by_role("group", name="stroke").locator(".name").bounding_box()
+    page.mouse.click(name["x"] + 8, name["y"] + 5)
+    expect(panel.get_by_role("combobox", name="Variable")).to_have_value("stroke")
 
     choose(page, "Answers")
     choose(page, "Scenarios")

@@ -71,7 +71,7 @@ class Beliefs {
       box.dataset.kind = data.kinds[id];
       box.classList.toggle("dimmed", data.dimmed[id]);
       box.classList.toggle("selected", data.selected === id);
-      box.style.setProperty("--shade", `${Math.round(75 * (data.shades?.[id] ?? 0))}%`);
+      box.style.setProperty("--shade", `${Math.round(60 * (data.shades?.[id] ?? 0))}%`);
       rows.forEach((row, state) => this.showBelief(row, data.beliefs?.[id][state], data.priors?.[id][state], data.utilities?.[id]?.[state]));
     });
     if (data.selected >= 0 && data.selected !== this.selected && this.stage.scale < NAMES_ONLY_BELOW && this.selected !== undefined) {

@@ -39,6 +39,8 @@ class Stage {
     this.network = new vis.Network(this.canvas, { nodes }, { ...this.graph.options, autoResize: false });
     this.network.on("beforeDrawing", (ctx) => this.painter.edges(ctx));
     this.network.on("afterDrawing", (ctx) => this.painter.drawn?.(ctx));
+    // vis learns a node's size as it draws it, but would go on taking clicks in a small square.
+    this.network.once("afterDrawing", () => Object.values(this.network.body.nodes).forEach((node) => node.needsRefresh()));
     for (const name of ["dragging", "dragEnd"]) this.network.on(name, (e) => this.follow(e.nodes));
     this.resizing = new ResizeObserver(() => {
       if (!this.canvas.clientWidth) return;

@@ -42,5 +42,5 @@ def sensitivity(question: Question) -> None:
     st.markdown(plain(least_change_in_words(target, changes)))
     st.caption(
         "Each number moves by a tenth of its distance to 0 or 1, and the rest of its row keeps "
-        "proportion. The deeper a name's shade on the graph, the more its table matters."
+        "proportion. The deeper a box's shade on the graph, the more its table matters."
     )
