@@ -9,4 +9,5 @@ export default [
   { ignores: [".*/", ...exclude] },
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
+  { files: ["bayeslab/views/web/*.js"], languageOptions: { sourceType: "script" } },
 ];

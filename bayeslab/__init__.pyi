@@ -1,4 +1,5 @@
 from . import edit as edit
+from . import homework as homework
 from . import lessons as lessons
 from .analysis.amounts import Amount as Amount
 from .analysis.amounts import expected_value as expected_value
@@ -63,6 +64,7 @@ from .inference.queries import Marginals as Marginals
 from .inference.queries import elimination_steps as elimination_steps
 from .inference.queries import estimate as estimate
 from .inference.queries import evidence_probability as evidence_probability
+from .inference.queries import joint as joint
 from .inference.queries import k_most_probable as k_most_probable
 from .inference.queries import marginals as marginals
 from .inference.queries import most_probable as most_probable
@@ -96,9 +98,12 @@ from .samples import load_sample as load_sample
 from .structure import events as events
 from .structure.diagnostics.bootstrap import Confidence as Confidence
 from .structure.diagnostics.bootstrap import bootstrap as bootstrap
+from .structure.diagnostics.difference import Difference as Difference
+from .structure.diagnostics.difference import compare_networks as compare_networks
 from .structure.diagnostics.edges import EdgeHistory as EdgeHistory
 from .structure.diagnostics.edges import contingency as contingency
 from .structure.diagnostics.edges import edge_history as edge_history
+from .structure.diagnostics.parting import Parting as Parting
 from .structure.diagnostics.race import Race as Race
 from .structure.diagnostics.race import race as race
 from .structure.diagnostics.truth import Judged as Judged

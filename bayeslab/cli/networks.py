@@ -83,6 +83,7 @@ def solve(
 def sample(
     model: Model,
     n: Annotated[int, Option("-n", help="The number of rows.")],
+    given: Annotated[Names, Option(metavar="NAME=VALUE", help="A finding. Repeatable.")] = None,
     seed: Seed = DEFAULT_SEED,
     output: Output = None,
 ) -> None:
@@ -90,8 +91,10 @@ def sample(
     from bayeslab.tables.writing import to_csv
 
     check_output(output, ".csv")
+    network = bl.read_network(model)
+    findings = _assignments(network, "--given", given)
     with telling_of_compiles():
-        write_or_print(to_csv(bl.sample(bl.read_network(model), n, seed=seed)), output)
+        write_or_print(to_csv(bl.sample(network, n, given=findings, seed=seed)), output)
 
 
 def convert(

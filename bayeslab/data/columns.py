@@ -39,7 +39,7 @@ def profile_table(
     binning = Binning.of(bins)
     if unknown := sorted(binning.columns.keys() - set(names)):
         raise BayesLabError(
-            f"bins names the unknown column {unknown[0]!r}. {suggestion(unknown[0], names)}"
+            f"There is no column {unknown[0]!r} to cut into bins. {suggestion(unknown[0], names)}"
         )
     targets = _target_codes(labels, binning, cases)
     is_insisted_on = {*binning.columns, *table.attrs.get(TYPED, ())}
@@ -95,7 +95,7 @@ def _profile(
         return Column(name, kind, missing_share, reason=reason)
     has_own_bins = name in binning.columns
     if has_own_bins and not values.are_numbers:
-        raise BayesLabError(f"bins names {name!r}, which does not hold numbers. Leave it out.")
+        raise BayesLabError(f"{name!r} holds no numbers to cut into bins. Leave it out.")
     if has_own_bins or _needs_bins(values, binning):
         rows = cases.spread_rows(_MOST_CASES_FOR_CUTS) if cases else slice(None)
         cuts = binning.cuts(name, values.numbers[rows], [codes[rows] for codes in classes])

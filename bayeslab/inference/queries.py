@@ -13,10 +13,11 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
-from bayeslab.errors import TooLargeError, choose, warn, whole_number
+from bayeslab.errors import BayesLabError, TooLargeError, choose, warn, whole_number
 from bayeslab.inference.estimates import Estimate, by_state, exact_estimate
 from bayeslab.inference.evidence import Evidence, Given, Likelihoods
 from bayeslab.inference.exact import elimination
+from bayeslab.inference.exact.drawing import posterior_draws
 from bayeslab.inference.exact.junction_tree import junction_tree
 from bayeslab.inference.sampling import importance
 from bayeslab.inference.sampling.gibbs import gibbs
@@ -99,7 +100,7 @@ def query(
         The variable to ask about.
     given : mapping, optional
         What was seen of other variables: a state, or a number for a binned variable. ``None`` and
-        NaN mean unobserved, so a row of a table will do.
+        NaN mean unobserved, so a row of a table will do. A list of states means any one of them.
     likelihood : mapping, optional
         Uncertain observations. For each state of a variable, the chance of the observation if that
         state were true: a list in the order of the states, or a mapping from state to chance.
@@ -287,6 +288,55 @@ def marginals(
     return Marginals(evidence, tree.marginals(evidence), tree.spans)
 
 
+def joint(
+    network: Network,
+    variables: Sequence[str],
+    given: Given = None,
+    *,
+    likelihood: Likelihoods = None,
+    do: Given = None,
+) -> pd.Series:
+    """The exact posterior of every combination of some variables' states.
+
+    Parameters
+    ----------
+    network : Network
+        The network to ask.
+    variables : sequence of str
+        The variables to ask about.
+    given, likelihood, do : mapping, optional
+        Findings, uncertain observations and interventions, as in ``query``.
+
+    Returns
+    -------
+    Series
+        Its index has a level for each variable, and it sums to 1.
+
+    Raises
+    ------
+    ImpossibleEvidenceError
+        If the evidence has probability zero.
+    TooLargeError
+        If the combinations would not fit in memory.
+    BayesLabError
+        If there is no variable, or a variable or a state is unknown.
+
+    Examples
+    --------
+    >>> import bayeslab as bl
+    >>> both = bl.joint(bl.load_sample("asia").network(), ["lung", "tub"], {"xray": "yes"})
+    >>> round(float(both["yes", "no"]), 3)
+    0.484
+    """
+    evidence = Evidence.on(network, given, likelihood, do)
+    names = network.require(variables)
+    if not names:
+        raise BayesLabError("joint got no variable. Name at least one.")
+    chances = elimination.posterior(evidence, names).ravel()
+    levels = [network.nodes[name].variable.states for name in names]
+    return pd.Series(chances, pd.MultiIndex.from_product(levels, names=names), name="probability")
+
+
 def most_probable(
     network: Network,
     variables: Sequence[str],
@@ -394,7 +444,15 @@ def elimination_steps(
     ]
 
 
-def sample(network: Network, n: int, *, seed: int = DEFAULT_SEED) -> pd.DataFrame:
+def sample(
+    network: Network,
+    n: int,
+    *,
+    given: Given = None,
+    likelihood: Likelihoods = None,
+    do: Given = None,
+    seed: int = DEFAULT_SEED,
+) -> pd.DataFrame:
     """Draw rows from a network, each variable after its parents.
 
     Parameters
@@ -403,6 +461,9 @@ def sample(network: Network, n: int, *, seed: int = DEFAULT_SEED) -> pd.DataFram
         The network to draw from.
     n : int
         The number of rows.
+    given, likelihood, do : mapping, optional
+        Evidence, as in ``query``. The rows are then exact and independent draws from the posterior,
+        however unlikely the evidence is.
     seed : int
         The same seed gives the same rows.
 
@@ -414,8 +475,10 @@ def sample(network: Network, n: int, *, seed: int = DEFAULT_SEED) -> pd.DataFram
 
     Raises
     ------
+    ImpossibleEvidenceError
+        If the evidence has probability zero.
     TooLargeError
-        If so many rows would not fit in memory.
+        If so many rows, or the tables that the evidence needs, would not fit in memory.
     BayesLabError
         If ``n`` is not a whole number above zero, or ``seed`` is negative.
 
@@ -428,8 +491,14 @@ def sample(network: Network, n: int, *, seed: int = DEFAULT_SEED) -> pd.DataFram
     >>> list(rows["lung"].cat.categories)
     ['yes', 'no']
     """
-    problem = Problem(Evidence.on(network), network.order, whole_number("seed", seed, least=0))
-    drawn = problem.draw(problem.priors, _sample_size("n", n, len(network.nodes))).states
+    evidence = Evidence.on(network, given, likelihood, do)
+    seed = whole_number("seed", seed, least=0)
+    n = _sample_size("n", n, len(network.nodes))
+    if evidence.observed:
+        drawn = posterior_draws(evidence, n, seed)
+    else:
+        problem = Problem(evidence, network.order, seed)
+        drawn = problem.draw(problem.priors, n).states
     columns = {
         name: pd.Categorical.from_codes(drawn[name], states)
         for name, states in network.states.items()

@@ -61,7 +61,7 @@ def checked_knowledge(
         for name in distinct_names(tier):
             if tier_of.setdefault(name, number) != number:
                 raise BayesLabError(
-                    f"{name!r} is in tiers {tier_of[name]} and {number}. Keep it in one."
+                    f"{name!r} is said to come both earlier and later. Keep it in one tier."
                 )
     require(tier_of, "member of a tier")
     if len(set(tier_of.values())) == 1:

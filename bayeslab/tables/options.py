@@ -88,11 +88,17 @@ class ReadOptions:
 
     def check_columns(self, names: Collection[str]) -> None:
         """Refuse an option for a column that is not among these."""
-        for option in ("missing_in", "merge", "order", "types"):
+        purposes = {
+            "missing_in": "mark missing values in",
+            "merge": "merge states in",
+            "order": "order the states of",
+            "types": "give a type to",
+        }
+        for option, purpose in purposes.items():
             for name in getattr(self, option):
                 if name not in names:
                     raise BayesLabError(
-                        f"{option} names the unknown column {name!r}. {suggestion(name, names)}"
+                        f"There is no column {name!r} to {purpose}. {suggestion(name, names)}"
                     )
 
     def _check_file_options(self) -> None:

@@ -12,8 +12,9 @@ from bayeslab.inference.queries import Marginals
 from bayeslab.inference.scenario import Scenario
 from bayeslab.model.diagram import Diagram
 from bayeslab.model.network import Network
+from bayeslab.structure.diagnostics.difference import Difference
 from bayeslab.structure.result import SearchResult
-from bayeslab.views.graphs.export import replay_html
+from bayeslab.views.graphs.export import graph_picture, replay_html
 from bayeslab.views.graphs.layout import is_quick_to_route
 from bayeslab.views.graphs.still import network_svg
 from bayeslab.views.text.decisions import policy_in_words
@@ -40,6 +41,8 @@ def as_html(result: object) -> str | None:
         case SearchResult():
             style = "width: 100%; height: 620px; border: 0; background: white"
             return str(_FRAME.format(style, replay_html(result)))
+        case Difference() if is_quick_to_route(len(result.nodes), len(result.same) + result.shd):
+            return graph_picture(result).decode() + _paragraphs([repr(result).strip("<>")])
         case Evaluation():
             return _paragraphs(verdicts(result)) + score_table(result).to_html(index=False)
         case Effect():

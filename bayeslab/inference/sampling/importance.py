@@ -3,6 +3,7 @@
 All three draw each variable after its parents, and differ in the proposal that they draw from.
 """
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -20,12 +21,16 @@ _NEGLIGIBLE = 0.003  # a share of the posterior that a sampler may miss without 
 
 
 def rejection(problem: Problem, n_samples: int) -> list[Estimate]:
+    return _estimates("rejection", problem, kept_or_rejected(problem, n_samples, problem.asked))
+
+
+def kept_or_rejected(problem: Problem, n_samples: int, shown: Sequence[str]) -> Draws:
     """Keep a sample if it agrees with the findings, and with a chance set by the likelihoods."""
-    states, log_weights = problem.draw(problem.priors, n_samples, problem.asked)
+    states, log_weights = problem.draw(problem.priors, n_samples, shown)
     evidence = problem.evidence
     log_heaviest = sum(np.log(evidence.weights(name).max() or 1) for name in evidence.observed)
     kept = log(problem.random.random(n_samples)) < log_weights - log_heaviest
-    return _estimates("rejection", problem, Draws(states, np.where(kept, 0.0, -np.inf)))
+    return Draws(states, np.where(kept, 0.0, -np.inf))
 
 
 def likelihood_weighting(problem: Problem, n_samples: int) -> list[Estimate]:

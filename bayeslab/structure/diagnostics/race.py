@@ -13,7 +13,7 @@ from bayeslab.data.binning import Bins
 from bayeslab.data.dataset import Dataset
 from bayeslab.data.encoding import prepare
 from bayeslab.data.weights import Weighting, Weights
-from bayeslab.errors import distinct_names
+from bayeslab.errors import choose, distinct_names
 from bayeslab.model.graph import Arc, Pair, pair
 from bayeslab.model.network import Network
 from bayeslab.options import (
@@ -31,6 +31,7 @@ from bayeslab.options import (
     WeightKind,
 )
 from bayeslab.progress import OnProgress
+from bayeslab.structure.diagnostics.parting import Parting, parting
 from bayeslab.structure.events import Opened, Removed, Tested, Verdict
 from bayeslab.structure.result import SearchResult
 from bayeslab.structure.search import learn_structure
@@ -59,6 +60,12 @@ class Race:
             for method, search in self.searches.items()
         }
         return pd.DataFrame.from_dict(rows, orient="index").rename_axis("method")
+
+    def parting(self, one: str, other: str) -> Parting | None:
+        """The first test on which two of the methods differ, and what each went by."""
+        return parting(
+            *(choose("method in this race", name, self.searches) for name in (one, other))
+        )
 
     def course(self) -> pd.DataFrame:
         """The edges that stand, against the tests spent, at every change and at the finish."""

@@ -96,5 +96,5 @@ def _require_states(option: str, name: str, wanted: Iterable[str], states: Colle
     for state in wanted:
         if state not in states:
             raise BayesLabError(
-                f"{option} names {state!r}, which {name!r} does not hold. {suggestion(state, sorted(states))}"
+                f"{name!r} holds no state {state!r} to {option}. {suggestion(state, sorted(states))}"
             )

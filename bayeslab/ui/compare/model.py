@@ -20,7 +20,7 @@ from bayeslab.tables.new_rows import read_verbatim
 from bayeslab.tables.writing import to_csv
 from bayeslab.ui import component
 from bayeslab.ui.compare.scores import focus_picker
-from bayeslab.ui.notices import show_refusal
+from bayeslab.ui.notices import show_refusal, tell
 from bayeslab.ui.shell import page
 from bayeslab.ui.text import plain
 from bayeslab.ui.widgets import assign, bound, labelled, tied, upload
@@ -45,6 +45,7 @@ def structure(workspace: Workspace) -> None:
             on_click="ignore",
         )
         if st.button("Open in Explore", type="primary"):
+            _tell_if_one_of_many(model, network)
             workspace.project.pages.explore.show(name, network)
             st.switch_page(page("explore"))
     with st.container(key="under-two-bars"):
@@ -90,6 +91,7 @@ def predict(workspace: Workspace) -> None:
             key="open row",
             help="Tick a row to choose another.",
         ):
+            _tell_if_one_of_many(model, network)
             _explore_row(workspace, name, network, predicted.rows.iloc[number])
 
 
@@ -146,6 +148,15 @@ def _explore_row(workspace: Workspace, name: str, network: bl.Network, row: pd.S
     explore.show(name, network)
     explore.set(Scenario.of_row(network, findings))
     st.switch_page(page("explore"))
+
+
+def _tell_if_one_of_many(model: Classifier, network: bl.Network) -> None:
+    n_members = sum(other.targets == network.targets for other in model.networks_)
+    if n_members > 1:
+        tell(
+            f"This is one of the model's {n_members} networks. The prediction averages them all, so it "
+            "can differ from this one's answer."
+        )
 
 
 def _chosen_model(workspace: Workspace) -> Classifier:

@@ -50,7 +50,12 @@ def present(workspace: Workspace, number: int, lesson: Lesson) -> None:
     with left:
         st.subheader(lesson.title, anchor=False, help=lesson.question)
         answer = lesson.answer[0].lower() + lesson.answer[1:]
-        st.markdown(f"**{_verdict(lesson, guess)}: {answer}.** {lesson.why}")
+        if workspace.project.pages.lessons.settings.get(number):
+            st.markdown(
+                f"{_verdict(lesson, guess)}: with the question's own numbers, {answer}. {lesson.why}"
+            )
+        else:
+            st.markdown(f"**{_verdict(lesson, guess)}: {answer}.** {lesson.why}")
         place = st.container(gap="xsmall")
         with st.container(horizontal=True, vertical_alignment="center"):
             _step(workspace, lesson.step)

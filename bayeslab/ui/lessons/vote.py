@@ -29,12 +29,18 @@ def show(controls: Controls) -> None:
     }
     forecasts = dict(zip(names, chances, strict=True))
     bars = views.bars(forecasts | answers, "Chance of rain", marked=tuple(answers), line=0.5)
-    chart(bars, 360, "Each model's forecast, the MAP one, and the weighted vote")
-    terms = " + ".join(rf"{p:g} \times {w:.2f}" for p, w in zip(chances, vote.weights, strict=True))
-    st.latex(
-        rf"P(\text{{rain}} \mid D) = \sum_h P(\text{{rain}} \mid h) \, P(h \mid D)"
-        rf" = {terms} = \mathbf{{{vote.weighted:.3f}}}"
+    chart(bars, 300, "Each model's forecast, the MAP one, and the weighted vote")
+    terms = (
+        rf"{p:g} \times \tfrac{{{w}}}{{{sum(weights)}}}"
+        for p, w in zip(chances, weights, strict=True)
     )
+    st.latex(r"P(\text{rain} \mid D) = \sum_h P(\text{rain} \mid h) \, P(h \mid D)")
+    st.latex(rf"= {' + '.join(terms)} = \mathbf{{{vote.weighted:.3f}}}")
+    best = [name for name, weight in zip(_NAMES, weights, strict=True) if weight == max(weights)]
+    if len(best) > 1:
+        st.markdown(
+            f"{' and '.join(best)} tie as the most probable. MAP must pick one, and takes {best[0]}."
+        )
     differ = (vote.by_best - 0.5) * (vote.weighted - 0.5) < 0
     st.markdown(
         f"**Here the two {'disagree' if differ else 'do not disagree'}.** There are too many networks to ask "

@@ -13,6 +13,7 @@ from bayeslab.inference.evidence import Evidence, Given, Likelihoods
 from bayeslab.inference.scenario import Scenario
 from bayeslab.model.graph import Graph, Pair, pair
 from bayeslab.model.network import Network
+from bayeslab.structure.diagnostics.difference import Difference
 from bayeslab.structure.methods import METHODS
 from bayeslab.structure.result import SearchResult
 from bayeslab.views.graphs.beliefs import beliefs_in, utilities_in
@@ -20,7 +21,7 @@ from bayeslab.views.graphs.layout import GRAPHVIZ
 from bayeslab.views.graphs.replay import replay_view
 from bayeslab.views.graphs.still import network_svg, percent
 from bayeslab.views.graphs.thinning import drawn_graph
-from bayeslab.views.palette import GRAPH
+from bayeslab.views.palette import GRAPH, MISTAKES
 from bayeslab.views.web import assets
 
 _MOST_EDGES = 3000  # more would take Graphviz hours
@@ -60,7 +61,7 @@ def replay_html(search: SearchResult) -> str:
 
 
 def graph_picture(
-    search: SearchResult | Network,
+    search: SearchResult | Network | Difference,
     format: Literal["svg", "png", "dot"] = "svg",
     *,
     given: Given = None,
@@ -71,9 +72,10 @@ def graph_picture(
 
     Parameters
     ----------
-    search : Network or SearchResult
+    search : Network, SearchResult or Difference
         In SVG and PNG, a searched network has its strong arcs only. A search has the graph that its
-        replay ends on. An edge without an arrow has no decided direction.
+        replay ends on. An edge without an arrow has no decided direction. What ``compare_networks`` found
+        is drawn with each wrong arc coloured and named.
     format : {"svg", "png", "dot"}
         DOT is Graphviz's source, to lay out or restyle as you like.
     given, likelihood, do : mapping, optional
@@ -99,6 +101,8 @@ def graph_picture(
         _check_size(search.graph)
         scenario = Scenario.of(Evidence.read(search, given, likelihood, do))
         return network_picture(search, scenario, format)
+    if isinstance(search, Difference):
+        return _difference_picture(search, format)
     if not isinstance(search, SearchResult):
         raise BayesLabError(
             f"A {type(search).__name__} has no picture. Give a network or a search."
@@ -170,19 +174,38 @@ def adjustment_picture(
         cause: GRAPH["tested"],
         outcome: GRAPH["target"],
     }
-    return _names_picture(graph, fills, "svg", rankdir="LR").decode()
+    return _names_picture(graph, fills, "svg", {}, rankdir="LR").decode()
 
 
 def _search_picture(search: SearchResult, format: str) -> bytes:
     fills = dict.fromkeys(search.targets, GRAPH["target"])
-    return _names_picture(drawn_graph(search), fills, format, dotted=search.unconfirmed)
+    looks = {edge: {"style": "dotted"} for edge in search.unconfirmed}
+    return _names_picture(drawn_graph(search), fills, format, looks)
+
+
+def _difference_picture(difference: Difference, format: str) -> bytes:
+    arcs = set(difference.same)
+    looks = {}
+    for fault, colour in (MISTAKES | {"undecided": GRAPH["belief"]}).items():
+        style = "dashed" if fault == "missing" else "bold"
+        for arc in getattr(difference, fault):
+            arcs.add(arc)
+            looks[pair(*arc)] = {
+                "color": colour,
+                "fontcolor": colour,
+                "label": f" {fault}",
+                "style": style,
+            }
+    undirected = frozenset(pair(*edge) for edge in difference.undirected)
+    graph = Graph(difference.nodes, frozenset(arcs - difference.undirected), undirected)
+    return _names_picture(graph, {}, format, looks)
 
 
 def _names_picture(
     graph: Graph,
     fills: Mapping[str, str],
     format: str,
-    dotted: Collection[Pair] = (),
+    looks: Mapping[Pair, Mapping[str, str]],
     rankdir: str = "TB",
 ) -> bytes:
     _check_size(graph)
@@ -204,7 +227,8 @@ def _names_picture(
                 ids[a],
                 ids[b],
                 dir="forward" if (a, b) in graph.arcs else "none",
-                style="dotted" if pair(a, b) in dotted else "solid",
+                fontname="Helvetica",
+                **looks.get(pair(a, b), {}),
             )
         content = picture.draw(format=format, prog="dot")
         picture.close()

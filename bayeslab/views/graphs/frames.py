@@ -81,12 +81,14 @@ class _FrameBuilder:
             ("tests", "removed", "spared_by_removed", "spared_by_kept"), 0
         )
         self._columns: dict[str, list[Any]] = defaultdict(list)
-        self._tables: dict[str, dict[Any, int]] = {"templates": {}, "sets": {}, "figures": {}}
+        self._tables: dict[str, dict[Any, int]] = {
+            name: {} for name in ("templates", "sets", "figures", "steps")
+        }
         self._changes: list[int] = []
         self._rewards: list[float] = []
         self._chapters: list[Payload] = []
         self._waiting_sentence: Sentence | None = None
-        self._is_in_detail = False
+        self._chapter = ""
         self.undrawn = search.graph.skeleton - drawn_graph(search).skeleton
 
     def add_event(self, event: Event, following: Event | None) -> None:
@@ -127,9 +129,13 @@ class _FrameBuilder:
             case ev.Collider() | ev.Halted() | ev.Admitted():
                 sentence = narrate(event)
                 if self._is_drawn(sentence.x):
-                    self.add_frame(Kind.NOTE, sentence)
+                    self.add_frame(
+                        Kind.NOTE, sentence, "admit" if isinstance(event, ev.Admitted) else "size"
+                    )
 
-    def add_frame(self, kind: Kind, sentence: Sentence) -> None:
+    def add_frame(self, kind: Kind, sentence: Sentence, step: str = "start") -> None:
+        """In a chapter of tests, ``step`` names the line of the pseudo-code. Other chapters are one line."""
+        is_testing = self._chapter in ("target", "neighbour", "spouse", "order")
         ids = self._ids
         row = {
             "kind": int(kind),
@@ -138,6 +144,7 @@ class _FrameBuilder:
             "y": ids[sentence.y],
             "set": self._index("sets", tuple(ids[name] for name in sentence.given)),
             "figure": self._index("figures", sentence.figure),
+            "step": self._index("steps", step if is_testing else self._chapter),
             "changes": len(self._changes) // 3,
             "edges": len(self._standing),
         }
@@ -157,6 +164,10 @@ class _FrameBuilder:
         }
 
     @property
+    def _is_in_detail(self) -> bool:
+        return self._chapter == "detail"
+
+    @property
     def _n_frames(self) -> int:
         return len(self._columns["kind"])
 
@@ -170,7 +181,7 @@ class _FrameBuilder:
             self._separating[edge] = test  # shown with the removal
         elif self._every_test:
             ending = ", so the edge stays for now." if is_standing else "."
-            self.add_frame(Kind.TEST, narrate_test(test, ending))
+            self.add_frame(Kind.TEST, narrate_test(test, ending), "test")
 
     def _add_removal(self, removal: ev.Removed) -> None:
         edge = (removal.x, removal.y)
@@ -183,7 +194,7 @@ class _FrameBuilder:
             return
         test = self._separating.pop(_ordered(*edge), None)
         if test and removal.given is not None:
-            self.add_frame(Kind.REMOVAL, narrate_test(test, ", so their edge goes."))
+            self.add_frame(Kind.REMOVAL, narrate_test(test, ", so their edge goes."), "remove")
         else:
             self.add_frame(Kind.REMOVAL, narrate(removal))
 
@@ -193,13 +204,13 @@ class _FrameBuilder:
         )
 
     def _add_chapter(self, chapter: ev.Chapter, following: Event | None) -> None:
-        self._is_in_detail = chapter.kind == "detail"
+        self._chapter = chapter.kind
         if not self._is_drawn(chapter.node):
             return
         self._chapters.append(
             {"at": self._n_frames, "title": _title(chapter), "kind": chapter.kind}
         )
-        if isinstance(following, ev.Opened | ev.Narrowed):
+        if isinstance(following, ev.Opened):
             self._waiting_sentence = narrate(chapter)
         else:
             self.add_frame(Kind.CHAPTER, narrate(chapter))
@@ -208,9 +219,7 @@ class _FrameBuilder:
         kept = set(narrowing.nodes)
         outside = [edge for edge in self._standing if not kept.issuperset(edge)]
         self._set_edges(outside, Edge.ABSENT)
-        if self._waiting_sentence:
-            self.add_frame(Kind.CHAPTER, self._waiting_sentence)
-        else:
+        if outside:
             self.add_frame(Kind.NOTE, narrate(narrowing))
 
     def _set_edges(self, edges: Iterable[Arc], state: Edge) -> None:

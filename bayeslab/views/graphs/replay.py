@@ -15,6 +15,7 @@ from bayeslab.views.graphs.grid import nearest_places
 from bayeslab.views.graphs.layout import Layout, Point, arrange
 from bayeslab.views.graphs.payload import Payload, pill_size, pyvis_graph
 from bayeslab.views.graphs.thinning import drawn_graph
+from bayeslab.views.text.pseudocode import pseudocode
 
 _ROOM = (960.0, 470.0)
 MAX_AT_RIM = 120
@@ -28,6 +29,7 @@ def replay_view(search: SearchResult) -> Payload:
     return {
         "graph": graph,
         "subject": subject,
+        "pseudocode": pseudocode(search),
         **frames(search, [node["name"] for node in graph["nodes"]]),
     }
 

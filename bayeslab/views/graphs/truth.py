@@ -21,7 +21,7 @@ def truth_view(judgement: Judgement) -> Payload:
         (edge.a, edge.b): {
             "status": edge.status,
             "open": pair(edge.a, edge.b) in found.undirected,
-            "reason": None if edge.status == "right" else mistake_reason(edge),
+            "reason": None if edge.status == "right" else mistake_reason(judgement, edge),
         }
         for edge in judgement.edges
     }

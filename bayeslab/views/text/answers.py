@@ -13,7 +13,12 @@ from bayeslab.inference.queries import JointState
 from bayeslab.model.graph import Arc
 from bayeslab.model.network import Network
 
+_VISIBLE_GAP = 0.1  # in log-odds
 _PATTERNS = {
+    "same": (
+        "The largest gap is for {name!r}. To naive Bayes it {naive}; to the network, given the other "
+        "findings, it {network}."
+    ),
     "counted twice": (
         "Naive Bayes counts {name!r} twice, with {partner!r}. To it, {name!r} {naive}; given the "
         "other findings it {network}."
@@ -33,21 +38,23 @@ _PATTERNS = {
 
 
 def why_they_differ(weights: Sequence[FindingWeight]) -> Iterator[str]:
-    """A sentence for each pair of findings on which the network and naive Bayes part ways."""
+    """A sentence for the largest gap, and for each pair of findings on which the two models part ways."""
     told = set()
-    for weight in sorted(weights, key=lambda w: -abs(w.network - w.naive_bayes)):
+    for weight in sorted(weights, key=_gap, reverse=True):
         difference = weight.pattern, frozenset((weight.name, weight.partner))
-        if weight.pattern != "same" and difference not in told:
+        is_the_largest = not told and _gap(weight) >= _VISIBLE_GAP
+        if is_the_largest or (weight.pattern != "same" and difference not in told):
             told.add(difference)
             effects = {"naive": _effect(weight.naive_bayes), "network": _effect(weight.network)}
             yield _PATTERNS[weight.pattern].format(
                 name=weight.name, partner=weight.partner, **effects
             )
     if not told:
-        yield (
-            "No finding here overlaps another or depends on one. What gap remains comes from how the "
-            "two models were fitted."
-        )
+        yield "The two weigh every finding nearly alike."
+
+
+def _gap(weight: FindingWeight) -> float:
+    return abs(weight.network - weight.naive_bayes)
 
 
 def chart_caption(comparison: Comparison, doubt: str, acted: bool, chance: float | None) -> str:

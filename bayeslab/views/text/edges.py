@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from bayeslab.errors import counted
+from bayeslab.errors import counted, listing
 from bayeslab.model.graph import pair
-from bayeslab.structure.diagnostics.edges import EdgeHistory
-from bayeslab.structure.diagnostics.truth import Judged
-from bayeslab.structure.events import Clashed, Oriented, Tested, Verdict
+from bayeslab.structure.diagnostics.edges import EdgeHistory, edge_history
+from bayeslab.structure.diagnostics.truth import Judged, Judgement
+from bayeslab.structure.events import Chapter, Clashed, Oriented, Tested, Verdict
+from bayeslab.structure.methods import METHODS
 from bayeslab.structure.result import SearchResult
 from bayeslab.views.text.events import narrate, narrate_test
 
@@ -20,16 +21,20 @@ def headline(history: EdgeHistory) -> str:
 
 
 def edge_reasons(search: SearchResult, history: EdgeHistory) -> Iterator[str]:
-    yield _what_the_tests_found(search, history)
+    """What a sentence says of arcs and neighbours is read off the search's final graph."""
+    outside = [name for name in (history.a, history.b) if name not in search.graph.nodes]
+    if METHODS[search.method].makes_tests or history.outcome != "unexamined":
+        yield _what_the_tests_found(search, history)
+    else:
+        yield "A score search makes no tests."
     if history.joined and pair(history.a, history.b) in search.unconfirmed:
         yield "It was tested from one end only, so it is unconfirmed."
-    outside = [name for name in (history.a, history.b) if name not in search.graph.nodes]
-    if outside and (history.outcome == "kept" or history.rewired):
-        yield f"It is not drawn, because {outside[0]!r} ended outside the targets' blanket."
-    elif history.added:
+    if outside and (history.outcome == "kept" or history.rewired or search.method == "score"):
+        yield f"No edge is drawn, because {outside[0]!r} ended outside the targets' blanket."
+    elif history.added and history.joined:
         yield f"The detail drew it. {narrate(history.added)}"
-    elif history.rewired and search.method != "score":
-        yield _what_the_score_did(history)
+    elif history.rewired or (search.method == "score" and history.outcome == "unexamined"):
+        yield _what_the_score_did(search, history)
     if history.joined:
         yield _direction(search, history)
 
@@ -46,10 +51,21 @@ def counts_table(contingency: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([labels, wide], axis=1)
 
 
-def mistake_reason(edge: Judged) -> str:
+def mistake_reason(judgement: Judgement, edge: Judged) -> str:
+    search = judgement.search
+    if (
+        search.method == "iamb"
+        and not search.is_rescored
+        and (reason := _by_iambs_design(judgement, edge))
+    ):
+        return reason
     test = edge.culprit
     if test is None:
-        return _WITHOUT_A_CULPRIT[edge.status]
+        is_by_score = search.is_rescored and edge_history(search, edge.a, edge.b).rewired
+        reasons = (
+            _BY_THE_SCORE if is_by_score or search.method == "score" else _WITHOUT_A_WRONG_TEST
+        )
+        return reasons[edge.status]
     truth = (
         "In truth they are dependent."
         if test.verdict is Verdict.INDEPENDENT
@@ -59,12 +75,28 @@ def mistake_reason(edge: Judged) -> str:
     return f"{lead}The test found: {narrate_test(test, '.')} {truth}"
 
 
-_WITHOUT_A_CULPRIT = {
-    "extra": "No test on it was wrong: the set that separates them was never tried, or the score chose it.",
-    "missing": "No test on it was wrong: one end was lost from the blanket, or the score left it out.",
-    "reversed": "No test was wrong: the score chose this direction.",
-    "undecided": "No test was wrong: this method does not direct it, or the score left it open.",
+_WITHOUT_A_WRONG_TEST = {
+    "extra": "No test on it was wrong: a set that separates them was never tried.",
+    "missing": "No wrong test was found for it: the search never took it up, or lost one of its ends.",
+    "reversed": "No wrong test was found for it: it follows from the edges around it.",
+    "undecided": "No wrong test was found for it: what would direct it is not in this graph.",
 }
+_BY_THE_SCORE = {
+    "extra": "The score search drew it, as the best graph that it found has it.",
+    "missing": "The best graph that the score search found lacks it, or one of its ends.",
+    "reversed": "The score search chose this direction.",
+    "undecided": "In the graph that the score search found, it can be turned at no cost.",
+}
+
+
+def _by_iambs_design(judgement: Judgement, edge: Judged) -> str:
+    targets = {edge.a, edge.b} & set(judgement.search.targets)
+    is_spouse = any({edge.a, edge.b} & judgement.truth.blanket([target]) for target in targets)
+    if edge.status == "extra" and is_spouse:
+        return "They are spouses. IAMB does not tell those from neighbours, and joins both to a target."
+    if edge.status == "missing" and not targets:
+        return "IAMB tests only pairs that hold a target."
+    return "IAMB gives no directions." if edge.status == "undecided" else ""
 
 
 def _what_the_tests_found(search: SearchResult, history: EdgeHistory) -> str:
@@ -80,14 +112,21 @@ def _what_the_tests_found(search: SearchResult, history: EdgeHistory) -> str:
             return str(narrate_test(test, ", so the tests removed their edge."))
         case "kept" if test:
             return _survived(test, len(history.tests))
-    if search.method == "score":
-        joined = "scores higher with" if history.joined else "gains nothing from"
-        return f"A score search makes no tests. The best graph that it found {joined} this edge."
-    if not search.complete:
-        return "This pair was never examined: the search was cut short, or did not need it."
+    return _why_unexamined(search, history)
+
+
+def _why_unexamined(search: SearchResult, history: EdgeHistory) -> str:
+    ends = {history.a, history.b}
+    starts = [chapter.node for chapter in search.trace.of_type(Chapter) if chapter.node]
+    if not search.complete or not starts or not ends.isdisjoint(starts):
+        return "This pair was never tested: the search was cut short before it came to them."
+    text = f"This pair was never tested, as the tests started only from {listing(starts)}."
+    near = set(search.targets).union(*map(search.graph.neighbours, search.targets))
+    if history.joined or not ends.isdisjoint(near):
+        return text
     return (
-        "This pair was never examined, and need not be. Neither is a target or a target's "
-        "neighbour, so an edge between them could not change the blanket."
+        f"{text} Neither is a target or a target's neighbour, so an edge between them could not change "
+        "the blanket."
     )
 
 
@@ -100,33 +139,58 @@ def _survived(nearest: Tested, n_tests: int) -> str:
     )
 
 
-def _what_the_score_did(history: EdgeHistory) -> str:
+def _what_the_score_did(search: SearchResult, history: EdgeHistory) -> str:
     if not history.joined:
-        return "The score search left it out: it tells too little to pay for its parameters."
+        limit = ", or would make exact answers too slow" if search.detailed else ""
+        return (
+            f"The score search left it out: it tells too little to pay for its parameters{limit}."
+        )
     if history.outcome in ("kept", "required"):
         return "The score search kept it."
     return "The score search drew it: the whole graph describes the data better with it."
 
 
 def _direction(search: SearchResult, history: EdgeHistory) -> str:
-    step = history.direction
     if not history.arc:
-        if search.detailed:
-            return "Its direction stays open: searches on resampled rows do not agree on it."
-        if isinstance(step, Clashed) and not history.rewired:
-            return str(narrate(step))
-        if not search.complete:
-            return "Its direction is open, perhaps only because the search was cut short."
-        return "Its direction stays open: the data fit equally well either way."
-    if not search.knowledge.allows(*reversed(history.arc)):
-        return str(narrate(Oriented(*history.arc, "knowledge")))
-    if isinstance(step, Oriented) and (step.parent, step.child) == history.arc:
-        return str(narrate(step))
+        return _why_open(search, history)
     parent, child = history.arc
+    if not search.knowledge.allows(child, parent):
+        return str(narrate(Oriented(parent, child, "knowledge")))
+    if search.detailed:
+        return "Its direction comes from the score, and searches on resampled rows agree on it."
+    step = history.direction
+    if not search.is_rescored and isinstance(step, Oriented):
+        return _direction_by_tests(search, step)
     others = sorted(search.graph.parents(child) - search.graph.neighbours(parent) - {parent})
     if others:
         return (
             f"Its direction comes from the score: the data fit best if {parent!r} and {others[0]!r}, "
             f"which are not joined, both point into {child!r}. Such a meeting of arrows is a collider."
         )
-    return "Its direction follows from the arcs around it: the other way would score lower."
+    return "Its direction follows from the arcs around it: the other way would make a cycle or a collider."
+
+
+def _direction_by_tests(search: SearchResult, step: Oriented) -> str:
+    arc = f"{step.parent!r} → {step.child!r}"
+    if undrawn := [name for name in step.because if name not in search.graph.nodes]:
+        return f"{arc} rests on {undrawn[0]!r}, which ended outside the targets' blanket."
+    if step.rule == "collider" and (step.because[0], step.child) not in search.graph.arcs:
+        return (
+            f"{arc}: the tests make {step.child!r} a collider with {step.because[0]!r}, though other "
+            "evidence disputes that second arm."
+        )
+    return str(narrate(step))
+
+
+def _why_open(search: SearchResult, history: EdgeHistory) -> str:
+    if search.detailed:
+        return "Its direction stays open: searches on resampled rows do not agree on it."
+    if search.is_rescored:
+        return "Its direction stays open: the data fit equally well either way."
+    if isinstance(history.direction, Clashed):
+        return str(narrate(history.direction))
+    if search.method == "iamb":
+        return "Its direction stays open, as IAMB gives none."
+    if not search.complete:
+        return "Its direction is open, perhaps only because the search was cut short."
+    return "Its direction stays open: no collider that the tests found settles it."

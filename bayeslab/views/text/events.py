@@ -99,9 +99,8 @@ def narrate(event: Event) -> Sentence:
             text = "{x} and {y} can be separated, but not with {given} known: both point into it."
             return Sentence(text, a, b, (middle,))
         case ev.Narrowed(nodes):
-            return Sentence(
-                "Go on with the {figure} columns that may matter.", figure=f"{len(nodes):,}"
-            )
+            text = "Go on with the {figure} columns that may matter. The edges to any others go."
+            return Sentence(text, figure=f"{len(nodes):,}")
         case ev.Oriented(parent, child, rule, because):
             return Sentence(_RULES[rule], parent, child, because)
         case ev.Clashed(x, y):

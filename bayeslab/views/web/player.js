@@ -10,12 +10,15 @@ class Player {
     this.sentence = element("p", { class: "sentence", role: "status" });
     this.everyTest = element("input", { type: "checkbox" });
     this.everyTest.disabled = !data.every_test;
+    this.quiz = new Quiz(this.replay, (frame) => this.transport.go(frame));
+    this.quiz.box.disabled = !data.every_test;
+    this.pseudocode = new Pseudocode(data.pseudocode);
     const steps = data.frames.kind.filter((kind) => kind !== Kind.TEST).length;
     const jump = (direction, kind) => () => this.transport.go(this.replay.find(direction, (k) => k === kind));
     this.transport = new Transport(this, steps < 60 ? 1 : steps < 200 ? 2 : steps < 1500 ? 5 : 100, {
       before: [iconButton("previous", "Previous chapter", jump(-1, Kind.CHAPTER), "[")],
       after: [iconButton("onward", "Next removal", jump(1, Kind.REMOVAL), "R"), iconButton("next", "Next chapter", jump(1, Kind.CHAPTER), "]")],
-      extras: [element("label", { title: "Also stop at the tests that remove nothing" }, this.everyTest, "Every test")],
+      extras: [element("label", { title: "Also stop at the tests that remove nothing" }, this.everyTest, "Every test"), this.quiz.element],
     });
     // The time makes each question a new one, even about the same pair.
     this.ask = data.offline ? null : (a, b) => {
@@ -23,6 +26,7 @@ class Player {
       send("question", { pair: [a, b].map((id) => data.names[id] ?? null), time: Date.now() });
     };
     this.ledger = new Ledger(this.replay, (frame) => this.transport.go(frame), this.ask);
+    this.ledger.element.querySelector(".stores").before(this.pseudocode.element);
     this.legend = legend([
       ["pill target", "target"],
       ["pill tested", "under test"],
@@ -51,14 +55,18 @@ class Player {
   }
 
   step(direction, from) {
-    return this.replay.find(direction, (kind) => this.everyTest.checked || kind !== Kind.TEST, from);
+    return this.replay.find(direction, (kind) => this.everyTest.checked || this.quiz.box.checked || kind !== Kind.TEST, from);
   }
 
   seek(frame) {
-    this.replay.seek(frame);
+    const isAsking = this.quiz.holdsBack(frame);
+    if (isAsking) this.transport.play(false);
+    this.replay.seek(isAsking ? frame - 1 : frame);
+    this.scene.spotlight = isAsking ? this.quiz.testAt(frame) : null;
+    this.pseudocode.light(this.replay, isAsking);
     subjectAtEnd = this.scene.ended ? this.subject : null;
     this.scene.picked = [];
-    this.sentence.replaceChildren(element("span", {}, ...this.replay.sentence));
+    this.sentence.replaceChildren(...(isAsking ? this.quiz.question(frame) : [element("span", {}, this.quiz.verdict, ...this.replay.sentence)]));
     this.ledger.show();
     this.scene.stage.redraw();
   }

@@ -40,7 +40,8 @@ class Scene {
       this.edge(ctx, a, b, state, look);
       if (confidence < 0.995) stage.drawTag(ctx, stage.middle(a, b), `${Math.round(100 * confidence)}%`, ink);
     }
-    if (this.quiet) return;
+    if (this.spotlight?.tested.length === 2) stage.drawEdge(ctx, ...this.spotlight.tested, { colour: tested, width: 4 });
+    if (this.quiet || this.spotlight) return;
 
     const [kind, x, y] = ["kind", "x", "y"].map((column) => replay.now(column));
     if (kind === Kind.TEST) stage.drawEdge(ctx, x, y, { colour: tested, width: 4 });
@@ -120,7 +121,8 @@ class Scene {
   drawn(ctx) {
     const { replay, stage } = this;
     const { tested, given, target, panel, ink } = stage.colours;
-    const lit = this.ended || this.quiet || this.picked.length ? [] : [...replay.given.map((id) => [id, given]), [replay.now("x"), tested], [replay.now("y"), tested]];
+    const test = this.spotlight ?? (this.ended || this.quiet || this.picked.length ? null : { tested: [replay.now("x"), replay.now("y")], given: replay.given });
+    const lit = test ? [...test.given.map((id) => [id, given]), ...test.tested.map((id) => [id, tested])] : [];
     const zoom = Math.max(1, 0.8 / stage.scale);
     for (const [id, colour] of [...lit, ...this.picked.map((id) => [id, tested]), [this.hovered, null]]) {
       const node = stage.graph.nodes[id];

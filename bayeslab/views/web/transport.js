@@ -57,7 +57,7 @@ class Transport {
       for (; due >= 1; due--) position = this.film.step(1, position);
       if (position !== this.film.position) this.show(position);
       if (position === this.film.last) this.play(false);
-      else this.request = requestAnimationFrame(tick);
+      else if (this.playing) this.request = requestAnimationFrame(tick);
     };
     this.request = requestAnimationFrame(tick);
   }

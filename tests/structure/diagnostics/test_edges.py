@@ -36,7 +36,7 @@ def test_a_kept_edge_has_its_weakest_test_and_its_rule(search):
 
 
 def test_a_pair_never_examined_is_said_to_be(search):
-    assert "never examined, and need not be" in story(search, "umbrella", "apology")
+    assert "could not change the blanket" in story(search, "umbrella", "apology")
 
 
 @pytest.mark.parametrize("method", METHODS)
