@@ -114,7 +114,7 @@ def load_sample(name: str) -> Sample:
     ----------
     name : str
         The tables are ``"nhanes"``, ``"penguins"`` and ``"anes96"``. The networks are
-        ``"commute"``, ``"asia"`` and ``"alarm"``. The diagram is ``"festival"``.
+        ``"commute"``, ``"garden"``, ``"asia"`` and ``"alarm"``. The diagram is ``"festival"``.
 
     Returns
     -------

@@ -1,10 +1,13 @@
 """Can I draw, import or correct a network myself?"""
 
+from functools import partial
+
 import streamlit as st
 
 from bayeslab.ui import component
 from bayeslab.ui.building import node, summary, toolbar
 from bayeslab.ui.building.bench import Bench
+from bayeslab.ui.homework import setting
 from bayeslab.ui.shell import enter
 from bayeslab.ui.text import plain
 from bayeslab.views.graphs.editor import editor_graph
@@ -38,6 +41,9 @@ with right:
     if network:
         node.show(bench, network)
         summary.fitting(bench, network)
+        setting.offer(
+            partial(setting.choices, bench.workspace, network, "build", bench.drawing.selected)
+        )
     else:
         st.markdown(
             "1. Add a node for each thing that is uncertain.\n"

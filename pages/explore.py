@@ -7,6 +7,7 @@ from bayeslab.project.pages import LEARNED
 from bayeslab.ui import component
 from bayeslab.ui.explore import evidence, graph, network, tabs
 from bayeslab.ui.explore.question import Question
+from bayeslab.ui.homework import setting
 from bayeslab.ui.shell import enter
 from bayeslab.ui.widgets import ask_for_targets
 
@@ -17,7 +18,8 @@ if workspace.project.pages.explore.network == LEARNED:
 with st.container(key="aside"):
     question = Question(workspace, network.explored(workspace))
 bar = st.container(horizontal=True, vertical_alignment="center")
-left, right = st.columns([2.1, 1], gap="medium")
+shares = [1, 1.1] if question.panel == "summing" else [1.9, 1]  # the working has wide tables
+left, right = st.columns(shares, gap="medium")
 
 with left:
     graph.show(question)
@@ -38,3 +40,8 @@ with right:
         else:
             tabs.show(question)
 evidence.tell_of_waiting_findings(question)
+setting.offer(
+    lambda: setting.choices(
+        workspace, question.network, "posterior", question.focus[0], question.scenario
+    )
+)

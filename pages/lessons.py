@@ -2,8 +2,11 @@
 
 import streamlit as st
 
+from bayeslab.project.pages import HOMEWORK
 from bayeslab.ui import component
+from bayeslab.ui.homework import page as homework
 from bayeslab.ui.lessons import (
+    deciding,
     description,
     factors,
     frame,
@@ -11,14 +14,17 @@ from bayeslab.ui.lessons import (
     prior,
     squares,
     structure,
+    targets,
     theorem,
     vote,
 )
 from bayeslab.ui.shell import enter
 from bayeslab.ui.widgets import bound, labelled
 
-MODULES = (theorem, prior, squares, description, vote, factors, naive, structure)
+MODULES = (theorem, prior, squares, description, vote, factors, naive, structure, targets, deciding)
 LESSONS = {number: module.LESSON for number, module in enumerate(MODULES, 1)}
+TOPICS = {number: f"{number} · {lesson.topic}" for number, lesson in LESSONS.items()}
+TOPICS[HOMEWORK] = "Homework"
 
 workspace = enter()
 component.load_scripts()
@@ -28,18 +34,18 @@ page = workspace.project.pages.lessons
 # An address that this page did not write itself is a link that someone followed.
 address = st.query_params.to_dict()
 is_a_link = address != st.session_state.get("lesson address")
-if is_a_link and address.get("lesson") in [str(number) for number in LESSONS]:
+if is_a_link and address.get("lesson") in [str(number) for number in TOPICS]:
     page.lesson = int(address.pop("lesson"))
     page.settings[page.lesson] = address
-if page.lesson not in LESSONS:
+if page.lesson not in TOPICS:
     page.lesson = 1
 
-st.segmented_control(
+st.pills(
     "Lesson",
-    **labelled({number: f"{number} · {lesson.topic}" for number, lesson in LESSONS.items()}),
+    **labelled(TOPICS),
     required=True,
     label_visibility="collapsed",
-    width="stretch",
+    wrap=True,
     **bound(workspace, "pages.lessons.lesson"),
 )
 st.session_state["lesson address"] = {
@@ -48,4 +54,7 @@ st.session_state["lesson address"] = {
 }
 if st.query_params.to_dict() != st.session_state["lesson address"]:
     st.query_params.from_dict(st.session_state["lesson address"])
-frame.present(workspace, page.lesson, LESSONS[page.lesson])
+if page.lesson == HOMEWORK:
+    homework.show(workspace)
+else:
+    frame.present(workspace, page.lesson, LESSONS[page.lesson])

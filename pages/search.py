@@ -3,6 +3,7 @@
 import streamlit as st
 
 from bayeslab.ui import component
+from bayeslab.ui.homework import setting
 from bayeslab.ui.notices import show_refusal
 from bayeslab.ui.search import controls, race, replay, truth
 from bayeslab.ui.shell import enter
@@ -33,6 +34,10 @@ if view == "replay":
     replay.player(workspace, search)
     with saving:
         replay.downloads(search)
+    target = next(iter(workspace.project.targets), None)
+    setting.offer(
+        lambda: setting.choices(workspace, workspace.project.network, "next_edge", target)
+    )
 elif view == "race":
     with bar:
         target_picker(workspace, label_visible=False)

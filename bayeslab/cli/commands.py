@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from bayeslab.cli import networks, tables
+from bayeslab.cli import homework, networks, tables
 
 commands = typer.Typer(
     help="Learn and question Bayesian networks. With no command, opens the app.",
@@ -50,5 +50,6 @@ for _command in (
     tables.predict,
     networks.sample,
     networks.convert,
+    homework.mark,
 ):
     commands.command()(_command)

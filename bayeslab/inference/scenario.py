@@ -8,7 +8,7 @@ from bayeslab.data.values import BLANK_STATE
 from bayeslab.inference.evidence import Evidence
 from bayeslab.model.diagram import Diagram
 from bayeslab.model.network import Network
-from bayeslab.model.variable import is_unobserved
+from bayeslab.model.variable import Variable, is_unobserved
 
 
 @dataclass(frozen=True)
@@ -50,14 +50,36 @@ class Scenario:
     def arguments(self) -> dict[str, Any]:
         return {kind: dict(entries) for kind, entries in vars(self).items() if entries}
 
-    def labels(self) -> dict[str, str]:
+    def labels(self, network: Network | None = None) -> dict[str, str]:
+        """With the network, a likelihood that only rules states out names those that are left."""
         labels = {name: f"{name} = {state}" for name, state in self.given.items()}
         for name, weights in self.likelihood.items():
             ratio = " : ".join(f"{weight:g}" for weight in weights)
             labels[name] = f"{name} likelihood {ratio}"
+            if network and (allowed := self.allowed(network.nodes[name].variable)):
+                labels[name] = f"{name} = {' or '.join(allowed)}"
         for name, state in self.do.items():
             labels[name] = f"do({name} = {state})"
         return labels
+
+    def allowed(self, variable: Variable) -> list[str]:
+        """The states of which one was seen. None, if the evidence is of another kind."""
+        if variable.name in self.given:
+            return [self.given[variable.name]]
+        weights = self.likelihood.get(variable.name, ())
+        if set(weights) != {0, 1}:
+            return []
+        return [state for state, weight in zip(variable.states, weights, strict=True) if weight]
+
+    def toggled(self, variable: Variable, state: str) -> "Scenario":
+        """With a state added to those allowed, or taken from them."""
+        allowed = set(self.allowed(variable)) ^ {state}
+        if len(allowed) in (0, variable.size):
+            return self.changed("given", variable.name, None)
+        if len(allowed) == 1:
+            return self.changed("given", variable.name, allowed.pop())
+        weights = [float(other in allowed) for other in variable.states]
+        return self.changed("likelihood", variable.name, weights)
 
     def only(self, names: Collection[str]) -> "Scenario":
         return Scenario(

@@ -1,5 +1,6 @@
 """The computations behind the Lessons page, for use in a notebook too."""
 
+from bayeslab.lessons.deciding import party
 from bayeslab.lessons.hypotheses import MedicalTest, Vote, medical_test, vote, weigh_hypotheses
 from bayeslab.lessons.lines import line_fits, noisy_line
 from bayeslab.lessons.naive import copied_feature, mailbox, naive_product
@@ -11,11 +12,22 @@ from bayeslab.lessons.networks import (
     running_estimate,
     three_nodes,
 )
+from bayeslab.lessons.targets import alone_and_together, three_classifiers
+from bayeslab.lessons.working import (
+    WorkedElimination,
+    WorkedStep,
+    worked_elimination,
+    worked_naive_bayes,
+    worked_samples,
+)
 
 __all__ = [
     "MedicalTest",
     "Removal",
     "Vote",
+    "WorkedElimination",
+    "WorkedStep",
+    "alone_and_together",
     "copied_feature",
     "five_nodes",
     "from_empty_to_full",
@@ -24,9 +36,14 @@ __all__ = [
     "medical_test",
     "naive_product",
     "noisy_line",
+    "party",
     "removals",
     "running_estimate",
+    "three_classifiers",
     "three_nodes",
     "vote",
     "weigh_hypotheses",
+    "worked_elimination",
+    "worked_naive_bayes",
+    "worked_samples",
 ]

@@ -4,8 +4,10 @@ These are plain values. A view or a panel goes by a stable id, and only ``ui/`` 
 """
 
 from dataclasses import dataclass, field
+from typing import Any, Literal
 
 from bayeslab.classifiers.names import DEFAULT_MODELS
+from bayeslab.homework.worksheet import Answers, Worksheet, as_seed
 from bayeslab.inference.scenario import Scenario
 from bayeslab.model.diagram import Diagram
 from bayeslab.model.network import Network
@@ -22,6 +24,8 @@ LEARNED = "learned"
 ORIGIN = "origin"
 BUILT = "built"
 KEPT = "kept:"
+
+HOMEWORK = 0  # in place of a lesson's number
 
 _UNDO_STEPS = 100
 
@@ -66,6 +70,10 @@ class ExplorePage:
     samplers: list[str] = field(default_factory=lambda: [DEFAULT_SAMPLER])
     n_samples: int = DEFAULT_SAMPLES
     seed: int = DEFAULT_SEED
+    jointly: list[str] = field(default_factory=list)
+    summed_first: list[str] = field(default_factory=list)
+    drawn_by: Literal["rejection", "likelihood_weighting"] = "rejection"
+    n_drawn: int = 1
 
     def set(self, scenario: Scenario) -> None:
         if scenario != self.scenario:
@@ -153,6 +161,39 @@ class LessonsPage:
 
 
 @dataclass
+class HomeworkPage:
+    """A teacher's ``draft``; and the worksheet that is ``opened``, with all ``answers`` ever given."""
+
+    view: str = "answer"
+    draft: Worksheet = field(default_factory=lambda: Worksheet("Homework", []))
+    opened: Worksheet | None = None
+    student: str = ""
+    question: int = 1
+    answers: list[Answers] = field(default_factory=list)
+
+    def open(self, worksheet: Worksheet) -> None:
+        self.opened = worksheet
+        self.view = "answer"
+        self.question = 1
+
+    def answers_to(self, worksheet: Worksheet) -> Answers:
+        """This student's, which start empty."""
+        for answers in self.answers:
+            is_theirs = as_seed(answers.student) == as_seed(self.student)
+            if is_theirs and answers.worksheet == worksheet.fingerprint:
+                return answers
+        self.answers.append(Answers(worksheet.fingerprint, self.student))
+        return self.answers[-1]
+
+    def redraft(self, **changes: Any) -> None:
+        self.draft = Worksheet(
+            changes.get("title", self.draft.title),
+            changes.get("questions", self.draft.questions),
+            practice=changes.get("practice", self.draft.practice),
+        )
+
+
+@dataclass
 class Pages:
     search: SearchPage = field(default_factory=SearchPage)
     truth: TruthPage = field(default_factory=TruthPage)
@@ -161,3 +202,4 @@ class Pages:
     compare: ComparePage = field(default_factory=ComparePage)
     build: BuildPage = field(default_factory=BuildPage)
     lessons: LessonsPage = field(default_factory=LessonsPage)
+    homework: HomeworkPage = field(default_factory=HomeworkPage)

@@ -67,7 +67,7 @@ def test_a_lone_tier_means_that_nothing_causes_it(nhanes):
             {"required": [("late", "rain")], "tiers": [["rain"], ["late"]]},
             "'rain' is in an earlier tier",
         ),
-        ({"tiers": [["rain"], ["rain"]]}, "'rain' is in tiers 1 and 2"),
+        ({"tiers": [["rain"], ["rain"]]}, "'rain' is said to come both earlier and later"),
         ({"forbidden": [("rain", "snow")]}, "'snow' is not a column"),
         ({"required": ("rain", "late")}, "pairs"),
     ],

@@ -43,13 +43,13 @@ def best_states(evidence: Evidence, names: Sequence[str]) -> Iterator[tuple[dict
     search takes no wrong turn, and never lists the whole joint.
     """
     factors = _factors(evidence, names)
-    others, asked = _order(evidence, factors, names)
-    factors, _ = _eliminate(factors, others, Factor.sum_out)
-    constants, _ = _eliminate(factors, asked, Factor.sum_out)
+    others, asked = good_order(evidence, factors, names)
+    factors, _ = eliminate(factors, others, Factor.sum_out)
+    constants, _ = eliminate(factors, asked, Factor.sum_out)
     log_evidence = _total(constants)
     if log_evidence == -math.inf:
         raise impossible(evidence)
-    constants, steps = _eliminate(factors, asked, Factor.max_out)
+    constants, steps = eliminate(factors, asked, Factor.max_out)
     log_best = _total(constants)
     steps.reverse()  # states are chosen in the opposite order to the elimination
 
@@ -75,8 +75,8 @@ def sum_out_all_but(
     """The factors that are left, and the steps."""
     factors = _factors(evidence, names)
     joint = Factor(tuple(names), np.zeros(()))  # so that the plan prices their product too
-    others, _ = _order(evidence, [*factors, joint], names)
-    return _eliminate(factors, others, Factor.sum_out)
+    others, _ = good_order(evidence, [*factors, joint], names)
+    return eliminate(factors, others, Factor.sum_out)
 
 
 def impossible(evidence: Evidence) -> ImpossibleEvidenceError:
@@ -99,18 +99,32 @@ def impossible(evidence: Evidence) -> ImpossibleEvidenceError:
     )
 
 
-def _factors(evidence: Evidence, asked: Sequence[str]) -> list[Factor]:
-    """The tables that matter. One that is no ancestor of anything asked or seen sums to one."""
+def tables_and_weights(
+    evidence: Evidence, asked: Sequence[str]
+) -> tuple[dict[str, Factor], dict[str, Factor]]:
+    """By variable, the tables that matter and the weights of what was seen, cut to the findings.
+
+    A table that is no ancestor's of anything asked or seen sums to one, and is left out.
+    """
     network = evidence.acted_on
     cut = {name: state for name, state in evidence.findings.items() if name not in asked}
-    nodes = [network.nodes[name] for name in network.ancestors([*asked, *evidence.observed])]
-    factors = [Factor(node.family, log(node.table)) for node in nodes]
-    weighted = [name for name in evidence.observed if name in evidence.likelihoods or name in asked]
-    factors += [Factor((name,), log(evidence.weights(name))) for name in weighted]
-    return [factor.observe(cut) for factor in factors]
+    tables = {}
+    for name in network.ancestors([*asked, *evidence.observed]):
+        node = network.nodes[name]
+        tables[name] = Factor(node.family, log(node.table)).observe(cut)
+    weights = {}
+    for name in evidence.observed:
+        if name in evidence.likelihoods or name in asked:
+            weights[name] = Factor((name,), log(evidence.weights(name))).observe(cut)
+    return tables, weights
 
 
-def _order(
+def _factors(evidence: Evidence, asked: Sequence[str]) -> list[Factor]:
+    tables, weights = tables_and_weights(evidence, asked)
+    return [*tables.values(), *weights.values()]
+
+
+def good_order(
     evidence: Evidence, factors: Sequence[Factor], asked: Sequence[str]
 ) -> tuple[list[str], list[str]]:
     """The order in which to eliminate the other variables, and then the asked ones."""
@@ -122,7 +136,7 @@ def _order(
     return names[:n_others], names[n_others:]
 
 
-def _eliminate(
+def eliminate(
     factors: Iterable[Factor], order: Sequence[str], remove: Callable[[Factor, str], Factor]
 ) -> tuple[list[Factor], list[Elimination]]:
     """Return the factors that are left, and the steps. Each factor waits for its first variable."""

@@ -8,6 +8,8 @@ import msgspec
 
 from bayeslab.errors import BayesLabError, naming_the_file
 from bayeslab.formats import documents, native
+from bayeslab.homework import files as worksheets
+from bayeslab.homework.worksheet import Worksheet
 from bayeslab.model.network import Network
 from bayeslab.project.saving import schema
 from bayeslab.project.saving.upgrade import from_version_1
@@ -32,7 +34,7 @@ def looks_like(file: File) -> bool:
 
 def dumps(part: msgspec.Struct) -> bytes:
     document = {"format": schema.FORMAT, "version": schema.VERSION, **msgspec.structs.asdict(part)}
-    text = msgspec.json.encode(document, enc_hook=native.to_document)
+    text = msgspec.json.encode(document, enc_hook=_as_document)
     return gzip.compress(text, compresslevel=3, mtime=0)
 
 
@@ -44,13 +46,13 @@ def load(file: File, kind: type[T]) -> T:
             with documents.opened(document, schema.FORMAT, 1):
                 document = from_version_1(document)
         with documents.opened(document, schema.FORMAT, schema.VERSION):
-            return msgspec.convert(document, kind, str_keys=True, dec_hook=_as_network)
+            return msgspec.convert(document, kind, str_keys=True, dec_hook=_from_document)
 
 
 def converted(value: object, kind: type[T]) -> T:
     """A copy in another class with the same fields: from the schema's, or into it."""
     try:
-        return msgspec.convert(value, kind, from_attributes=True, dec_hook=_as_network)
+        return msgspec.convert(value, kind, from_attributes=True, dec_hook=_from_document)
     except msgspec.ValidationError as error:
         raise BayesLabError(f"The project cannot be saved: {error}. Correct that choice.") from None
 
@@ -79,5 +81,12 @@ def restored_table(stored: schema.Table) -> TableSource:
     )
 
 
-def _as_network(_kind: type, value: Any) -> Network:
-    return value if isinstance(value, Network) else native.from_document(value)
+def _as_document(part: Network | Worksheet) -> dict[str, Any]:
+    """These two have formats of their own."""
+    return worksheets.to_document(part) if isinstance(part, Worksheet) else native.to_document(part)
+
+
+def _from_document(kind: type, value: Any) -> Any:
+    if isinstance(value, kind):
+        return value
+    return worksheets.from_document(value) if kind is Worksheet else native.from_document(value)

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
+from bayeslab.homework.worksheet import Worksheet
 from bayeslab.model.network import Network
 from bayeslab.options import BinMethod, Detail, Estimator, Method, Missing, Sampler, WeightKind
 
@@ -110,7 +111,18 @@ class ExplorePage(Struct):
     saved: dict[str, Scenario]
     clicking: Literal["given", "do"]
     panel: Literal[
-        "answers", "why", "samplers", "next", "node", "scenarios", "sensitivity", "policy", "worth"
+        "answers",
+        "why",
+        "samplers",
+        "next",
+        "node",
+        "scenarios",
+        "sensitivity",
+        "policy",
+        "worth",
+        "joint",
+        "summing",
+        "drawing",
     ]
     selected: str | None
     focus: tuple[str, str]
@@ -120,6 +132,10 @@ class ExplorePage(Struct):
     samplers: list[Sampler]
     n_samples: Annotated[int, Meta(ge=1, le=100_000)]
     seed: Count
+    jointly: list[str]
+    summed_first: list[str]
+    drawn_by: Literal["rejection", "likelihood_weighting"]
+    n_drawn: Annotated[int, Meta(ge=1, le=100_000)]
 
 
 class ComparePage(Struct):
@@ -169,6 +185,21 @@ class LessonsPage(Struct):
     settings: dict[int, dict[str, str]]
 
 
+class Answers(Struct):
+    worksheet: str
+    student: str
+    given: dict[int, list[str | list[str] | None]]
+
+
+class HomeworkPage(Struct):
+    view: Literal["answer", "set"]
+    draft: Worksheet
+    opened: Worksheet | None
+    student: str
+    question: Annotated[int, Meta(ge=1)]
+    answers: list[Answers]
+
+
 class Pages(Struct):
     search: SearchPage
     truth: TruthPage
@@ -177,6 +208,7 @@ class Pages(Struct):
     compare: ComparePage
     build: BuildPage
     lessons: LessonsPage
+    homework: HomeworkPage
 
 
 class Work(Struct):

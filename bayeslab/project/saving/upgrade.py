@@ -68,6 +68,20 @@ def _pages(settings: Entries) -> Entries:
         },
         "build": {**settings["drawing"], "unfinished": []},
         "lessons": {"lesson": 1, "guesses": {}, "settings": {}},
+        "homework": {
+            "view": "answer",
+            "draft": {
+                "format": "bayeslab-worksheet",
+                "version": 1,
+                "title": "Homework",
+                "practice": True,
+                "questions": [],
+            },
+            "opened": None,
+            "student": "",
+            "question": 1,
+            "answers": [],
+        },
     }
 
 
@@ -83,5 +97,9 @@ def _explore(old: Entries, drawn: Entries | None) -> Entries:
         "network": ids.get(old["explored"], f"kept:{old['explored']}"),
         "kept": kept,
         "drawn": "arcs",
+        "jointly": [],
+        "summed_first": [],
+        "drawn_by": "rejection",
+        "n_drawn": 1,
         "panel": old["exploration"]["panel"].lower(),
     }

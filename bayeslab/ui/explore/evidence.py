@@ -12,7 +12,7 @@ from bayeslab.ui.widgets import assign, bound, chips, labelled
 
 _CLICKS = {"given": "See", "do": "Do"}
 _HINTS = {
-    "given": "Click a state to set evidence, and again to clear it",
+    "given": "Click a state to set evidence, and again to clear it. Shift-click adds another",
     "do": "Click a state to force it from outside, whatever its causes",
 }
 
@@ -26,14 +26,14 @@ def bar(question: Question) -> None:
             label_visibility="collapsed",
             **bound(question.workspace, "pages.explore.clicking"),
         )
-    if labels := question.scenario.labels():
+    if labels := question.scenario.labels(question.network):
         chips(
             "Evidence",
             labels,
             lambda name: question.set_finding("given", name, None),
             label_visibility="collapsed",
             width="stretch",
-            wrap=False,
+            wrap=True,
         )
     else:
         st.caption(_HINTS[question.clicking], width="stretch")

@@ -66,8 +66,12 @@ def show(question: Question) -> None:
     picture = _picture(question)
     clicks = component.Requests(picture)
 
-    def take_click(name: str, state: str | None) -> None:
-        question.set_finding(question.clicking, name, state)
+    def take_click(name: str, state: str | None, also: bool) -> None:
+        if state and also and question.clicking == "given":
+            variable = network.nodes[name].variable
+            question.set_scenario(question.page.scenario.toggled(variable, state))
+        else:
+            question.set_finding(question.clicking, name, state)
 
     def catch_up(_: Any) -> None:
         st.session_state["bars painted"] = True
@@ -129,6 +133,9 @@ def _moment(question: Question, names: list[str]) -> Payload:
     states = network.states
     fixed = {**scenario.given, **scenario.do}
     kinds = {name: kind for kind, entries in scenario.arguments.items() for name in entries}
+    for name in scenario.likelihood:
+        if scenario.allowed(network.nodes[name].variable):
+            kinds[name] = "or"
     marks_selection = (
         question.panel == "node"
         or not (network.targets or question.diagram)
@@ -138,6 +145,7 @@ def _moment(question: Question, names: list[str]) -> Payload:
         "beliefs": [beliefs[name] for name in names] if beliefs else None,
         "priors": [priors[name] for name in names] if priors else None,
         "utilities": [utilities.get(name) for name in names],
+        "sample": _sample(question, names),
         "shades": _shades(question, names),
         "evidence": [states[name].index(fixed[name]) if name in fixed else -1 for name in names],
         "kinds": [kinds.get(name, "") for name in names],
@@ -158,6 +166,22 @@ def _shades(question: Question, names: list[str]) -> list[float] | None:
         return None
     swings = (cells["high"] - cells["low"]).groupby(cells["node"]).max()
     return [(swings[name] / (swings.max() or 1)) ** 0.5 for name in names]
+
+
+def _sample(question: Question, names: list[str]) -> Payload | None:
+    """The last one drawn, while the working shows it."""
+    if question.panel != "drawing":
+        return None
+    samples, _ = question.samples()
+    evidence = question.scenario.on(question.network)
+    drawn = {name: int(samples[name].cat.codes.iloc[-1]) for name in samples}
+    turns = {name: turn for turn, name in enumerate(drawn)}
+    return {
+        "number": len(samples),
+        "states": [drawn.get(name) for name in names],
+        "turns": [turns.get(name) for name in names],
+        "clashes": [name in drawn and not evidence.weights(name)[drawn[name]] for name in names],
+    }
 
 
 def shown_variables(question: Question) -> frozenset[str]:

@@ -10,6 +10,7 @@ import bayeslab as bl
 from bayeslab.analysis.comparison import Comparison
 from bayeslab.data.dataset import Dataset
 from bayeslab.inference.scenario import Scenario
+from bayeslab.lessons.working import worked_samples
 from bayeslab.project.pages import LEARNED, ExplorePage
 from bayeslab.project.project import Project
 from bayeslab.ui.workspace import Workspace
@@ -17,9 +18,10 @@ from bayeslab.views.graphs.beliefs import Beliefs, beliefs_in
 
 # The panels under each tab, by their ids.
 NETWORK_TABS = {
-    "Answers": {"answers": "Now", "scenarios": "Scenarios"},
+    "Answers": {"answers": "Now", "joint": "Jointly", "scenarios": "Scenarios"},
     "Why": {"why": "Naive Bayes", "samplers": "Samplers"},
-    "What matters": {"next": "Observe next", "sensitivity": "Sensitivity"},
+    "Working": {"summing": "Summing out", "drawing": "Sample by sample"},
+    "Matters": {"next": "Observe next", "sensitivity": "Sensitivity"},
     "Node": {"node": "Node"},
 }
 DIAGRAM_TABS = {
@@ -148,6 +150,18 @@ class Question:
         inputs = self.network, *self.focus
         rank = partial(bl.sensitivity, *inputs, **self.evidence)
         return self.project.results.remember("sensitivity", (inputs, self.scenario), rank)
+
+    def samples(self) -> tuple[pd.DataFrame, pd.Series]:
+        """Those that the working has drawn so far, and their weights."""
+        page = self.page
+        return worked_samples(
+            self.network,
+            self.focus[0],
+            **self.evidence,
+            method=page.drawn_by,
+            n_samples=page.n_drawn,
+            seed=page.seed,
+        )
 
     def comparison(self) -> Comparison:
         arguments = self.evidence | self.sampling

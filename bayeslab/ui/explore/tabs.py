@@ -8,7 +8,16 @@ import bayeslab as bl
 from bayeslab.analysis.findings.adjustment import unreachable_targets
 from bayeslab.analysis.information import undecided_directions
 from bayeslab.ui.explore import pickers
-from bayeslab.ui.explore.panels import answers, deciding, matters, node, scenarios, why
+from bayeslab.ui.explore.panels import (
+    answers,
+    deciding,
+    joint,
+    matters,
+    node,
+    scenarios,
+    why,
+    working,
+)
 from bayeslab.ui.explore.question import Question
 from bayeslab.ui.text import plain
 from bayeslab.ui.widgets import assign, labelled, tied
@@ -17,6 +26,9 @@ from bayeslab.views.text.answers import causal_caveat, no_directed_path
 PANELS: dict[str, Callable[[Question], None]] = {
     "answers": answers.show,
     "scenarios": scenarios.show,
+    "joint": joint.show,
+    "summing": working.summing,
+    "drawing": working.drawing,
     "why": why.naive_bayes,
     "samplers": why.samplers,
     "next": matters.observe_next,

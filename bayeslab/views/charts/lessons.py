@@ -185,6 +185,25 @@ def convergence(estimates: pd.Series, exact: float) -> Chart:
     )
 
 
+def prospects(utilities: pd.DataFrame, rain: float) -> Chart:
+    """A line for each column, by the chance of rain. The last is the best that can be done."""
+    names = list(utilities)
+    table = utilities.rename_axis("rain").reset_index().melt("rain", var_name="plan")
+    colours = [GRAPH["belief"], _SECOND_COLOUR, _FIRST_COLOUR]
+    lines = (
+        alt.Chart(table)
+        .mark_line(opacity=0.8)
+        .encode(
+            alt.X("rain:Q", title="Chance of rain", axis=_PERCENT),
+            alt.Y("value:Q", title="Expected utility").scale(domain=[40, 100], zero=False),
+            alt.Color("plan:N", legend=_LEGEND).scale(domain=names, range=colours),
+            alt.StrokeWidth("plan:N", legend=None).scale(domain=names, range=[2, 2, 4]),
+        )
+        .transform_filter(alt.datum.value >= 40)
+    )
+    return alt.layer(lines, _rule("x", rain))
+
+
 def _rule(axis: Literal["x", "y"], value: float) -> Chart:
     rule = alt.Chart(pd.DataFrame({"at": [0]})).mark_rule(color="currentColor", strokeDash=[5, 4])
     return rule.encode(x=alt.datum(value)) if axis == "x" else rule.encode(y=alt.datum(value))

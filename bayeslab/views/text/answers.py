@@ -39,7 +39,7 @@ _PATTERNS = {
 
 def why_they_differ(weights: Sequence[FindingWeight]) -> Iterator[str]:
     """A sentence for the largest gap, and for each pair of findings on which the two models part ways."""
-    told = set()
+    told: set[object] = set()
     for weight in sorted(weights, key=_gap, reverse=True):
         difference = weight.pattern, frozenset((weight.name, weight.partner))
         is_the_largest = not told and _gap(weight) >= _VISIBLE_GAP

@@ -2,6 +2,7 @@
 // keyboard and screen readers; vis moves the view under them.
 
 const NAMES_ONLY_BELOW = 0.5; // the scale at which bars can no longer be read
+const TURN_MS = 140; // between one drawn state and the next
 
 class Beliefs {
   constructor(root, data, send) {
@@ -34,7 +35,7 @@ class Beliefs {
   box(node) {
     const rows = node.states.map((state, index) => {
       const [bar, prior, value] = [element("i"), element("u"), element("output")];
-      const attributes = { "aria-label": `${node.name}: ${state}`, onclick: () => (node.kind === "utility" ? this.select(node.id) : this.toggle(node.id, index)) };
+      const attributes = { "aria-label": `${node.name}: ${state}`, onclick: (event) => (node.kind === "utility" ? this.select(node.id) : this.toggle(node.id, index, event.shiftKey)) };
       return { state, bar, prior, value, button: element("button", attributes, bar, prior, element("span", {}, node.kind === "utility" ? "expected" : state), value) };
     });
     const more = node.more ? [element("small", { title: "Neighbours not shown" }, `+${node.more}`)] : [];
@@ -52,10 +53,11 @@ class Beliefs {
   }
 
   // Every click that the server has not yet answered goes each time, so that none is ever lost.
-  toggle(id, state) {
-    const [{ name, states }, off] = [this.stage.graph.nodes[id], this.evidence[id] === state];
-    this.evidence[id] = off ? -1 : state;
-    this.unanswered.push([++this.clicks, name, off ? null : states[state]]);
+  // With `also`, the state joins those that are allowed, or leaves them.
+  toggle(id, state, also) {
+    const [{ name, states }, off] = [this.stage.graph.nodes[id], !also && this.evidence[id] === state];
+    if (!also) this.evidence[id] = off ? -1 : state;
+    this.unanswered.push([++this.clicks, name, off ? null : states[state], also]);
     this.markEvidence();
     this.send("clicks", [...this.unanswered]);
   }
@@ -78,6 +80,7 @@ class Beliefs {
       const [x, y] = this.stage.at[data.selected];
       this.stage.network.moveTo({ position: { x, y }, scale: 0.9 });
     }
+    this.showSample(data.sample);
     this.selected = data.selected;
     this.everyArc = data.everyArc;
     this.method.textContent = data.method;
@@ -92,6 +95,20 @@ class Beliefs {
     prior.style.width = moved ? `${100 * before}%` : 0;
     value.textContent = utility ?? (belief === undefined ? "–" : percent(belief));
     button.title = utility ? `Expected utility: ${utility}` : `${state}: ${value.textContent}%, and ${percent(before)}% before the evidence`;
+  }
+
+  // Each drawn state lights up after its parents'. A sample is { number, states, turns, clashes }.
+  showSample(sample) {
+    const isNew = sample?.number !== this.sampleNumber;
+    this.sampleNumber = sample?.number;
+    this.boxes.forEach(({ rows }, id) => rows.forEach(({ button }, state) => {
+      const isDrawn = sample?.states[id] === state;
+      button.classList.toggle("drawn", isDrawn);
+      button.classList.toggle("clash", isDrawn && sample.clashes[id]);
+      if (isDrawn && isNew && !matchMedia("(prefers-reduced-motion)").matches) {
+        button.animate({ outlineColor: ["transparent", "transparent"] }, 1 + TURN_MS * sample.turns[id]);
+      }
+    }));
   }
 
   markEvidence() {

@@ -28,7 +28,8 @@ def naive_bayes(question: Question) -> None:
     )
     st.markdown(f"The network says **{exact:.1%}**, and naive Bayes **{naive:.1%}**.")
     st.altair_chart(
-        charts.weights_chart(weights, question.scenario.labels()), alt="Each finding's weight"
+        charts.weights_chart(weights, question.scenario.labels(question.network)),
+        alt="Each finding's weight",
     )
     for sentence in explanations.why_they_differ(weights):
         st.markdown(plain(sentence))

@@ -1,0 +1,107 @@
+"""Ask for a posterior."""
+
+from collections.abc import Iterator, Mapping
+
+import pandas as pd
+
+from bayeslab.errors import BayesLabError
+from bayeslab.homework.exercise import Exercise, Number
+from bayeslab.homework.lot import Lot
+from bayeslab.homework.questions.base import Question
+from bayeslab.inference.queries import evidence_probability, query
+from bayeslab.lessons.working import worked_elimination, worked_naive_bayes
+from bayeslab.model.network import Network
+
+
+class Posterior(Question, tag="posterior"):
+    """The chance of a ``state`` of a ``variable``, with the findings ``given``.
+
+    Each student gets their own tables.
+    """
+
+    variable: str
+    state: str
+    given: dict[str, str] = {}  # noqa: RUF012 (msgspec copies it)
+
+    @property
+    def summary(self) -> str:
+        asked = f"{self.variable} = {self.state}"
+        return f"P({asked} | {_in_words(self.given)})" if self.given else f"P({asked})"
+
+    def posed(self, lot: Lot) -> Exercise:
+        network = lot.figures_for(self.network)
+        right = float(query(network, self.variable, self.given)[self.state])
+        mistakes = list(self._mistakes(network)) if self.given else []
+        tolerance = min(0.005, 0.05 * right) + 1e-9
+        return Exercise(
+            f"Work out {self.summary} from these tables, to two significant digits or more.",
+            network,
+            "tables",
+            [Number("The probability", right, tolerance, mistakes, is_a_chance=True)],
+            list(self._working(network)),
+            {self.variable: "target", **dict.fromkeys(self.given, "evidence")},
+        )
+
+    def _check(self) -> None:
+        super()._check()
+        self.state = _state(self.network, self.variable, self.state)
+        self.given = {name: _state(self.network, name, value) for name, value in self.given.items()}
+        if self.variable in self.given:
+            raise BayesLabError(f"{self.variable!r} is both asked and given. Clear its finding.")
+        needed = self.network.ancestors([self.variable, *self.given])
+        self.network = Network(node for node in self.network.nodes.values() if node.name in needed)
+        self._require_small_tables()
+        query(self.network, self.variable, self.given)  # refuses impossible evidence
+
+    def _mistakes(self, network: Network) -> Iterator[tuple[float, str]]:
+        prior = query(network, self.variable)
+        posterior = query(network, self.variable, self.given)
+
+        def likelihoods(given: Mapping[str, str]) -> pd.Series:
+            joint = query(network, self.variable, given) * evidence_probability(network, given)
+            return (joint / prior).fillna(0)
+
+        def share(weights: pd.Series) -> float:
+            return float(weights[self.state] / weights.sum())
+
+        yield (
+            likelihoods(self.given)[self.state],
+            "The condition is reversed: that is the chance of the findings, given the state asked for.",
+        )
+        yield (
+            share(likelihoods(self.given)),
+            "The prior is ignored: weigh each state by how common it was before the findings.",
+        )
+        for name, state in self.given.items():
+            yield (
+                share(posterior * likelihoods({name: state})),
+                f"The finding {name} = {state} is counted twice.",
+            )
+        if len(self.given) > 1:
+            naive = worked_naive_bayes(network, self.variable, self.given)
+            yield (
+                naive.loc["posterior", self.state],
+                "That takes the findings to be independent, so what they share is counted twice.",
+            )
+        yield prior[self.state], "That is the prior: the findings are left out."
+        yield (
+            posterior[self.state] * evidence_probability(network, self.given),
+            "That is the joint probability. Divide it by the probability of the findings.",
+        )
+
+    def _working(self, network: Network) -> Iterator[str | pd.DataFrame]:
+        worked = worked_elimination(network, self.variable, self.given)
+        for step in worked.steps:
+            yield f"Multiply the factors with {step.variable}, and sum it out: {step.result.name}."
+            yield step.with_sums()
+        yield "Multiply what is left, and divide by the total."
+        yield worked.last
+
+
+def _state(network: Network, name: str, value: object) -> str:
+    variable = network.node(name).variable
+    return variable.states[variable.index(value)]
+
+
+def _in_words(given: Mapping[str, str]) -> str:
+    return ", ".join(f"{name} = {state}" for name, state in given.items())

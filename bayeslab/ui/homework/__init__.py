@@ -1,0 +1,1 @@
+"""Homework, under Lessons: setting a worksheet, and answering one."""
