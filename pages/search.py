@@ -34,7 +34,7 @@ if view == "replay":
     replay.player(workspace, search)
     with saving:
         replay.downloads(search)
-    target = next(iter(workspace.project.targets), None)
+    target = next(iter(workspace.project.choices["targets"]), None)
     setting.offer(
         lambda: setting.choices(workspace, workspace.project.network, "next_edge", target)
     )

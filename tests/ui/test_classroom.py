@@ -79,11 +79,12 @@ def test_every_lesson_shows_and_its_link_keeps_its_settings(server, page):
         6: ["By sampling"],
         7: ["A copied feature"],
         8: ["D-separation", "Guess the edge"],
+        9: ["Three models"],
     }
-    for number in range(2, 9):
+    for number in (2, 3, 4, 5, 6, 7, 9, 10, 8):
         page.get_by_text(f"{number} · ").click()
         press(page, "Just show me")
-        expect(page.locator(".katex").first).to_be_visible()
+        expect(page.locator(".katex, .numbers").first).to_be_visible()
         settle(page)
         for part in parts.get(number, []):
             choose(page, part)

@@ -46,6 +46,8 @@ def show(workspace: Workspace, worksheet: Worksheet, exercise: Exercise) -> None
                 _field(blank, tied(key, _held(blank, given[position]), partial(take, position)))
             if worksheet.practice and given[position] and all(given):
                 _tell(verdicts[position])
+        if exercise.shown == "tables":
+            _graph(workspace, exercise)
     if worksheet.practice and all(given):
         with st.expander("The working"):
             for part in exercise.working:
@@ -59,18 +61,20 @@ def _what_is_given(workspace: Workspace, exercise: Exercise) -> None:
     network = exercise.network
     if exercise.facts:
         st.markdown("\n".join(f"- {plain(fact)}" for fact in exercise.facts))
-    if exercise.shown != "nothing":
-        height = min(340, 60 + 40 * len(network.nodes))
-        inputs = network.graph, exercise.roles, (520, height)
-        component.show(
-            component.picture(workspace, "sketch", inputs, partial(graph_sketch, *inputs))
-        )
+    if exercise.shown == "graph":
+        _graph(workspace, exercise)
     if exercise.shown == "tables":
         with st.container(horizontal=True, gap="medium"):
             for name in network.order:
                 if network.nodes[name].kind != "decision":
                     with st.container(width="content"):
                         tables.numbers(_table_of(network, name))
+
+
+def _graph(workspace: Workspace, exercise: Exercise) -> None:
+    height = min(320, 60 + 40 * len(exercise.network.nodes))
+    inputs = exercise.network.graph, exercise.roles, (420, height)
+    component.show(component.picture(workspace, "sketch", inputs, partial(graph_sketch, *inputs)))
 
 
 def _table_of(network: bl.Network, name: str) -> pd.DataFrame:

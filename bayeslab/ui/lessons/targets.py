@@ -59,7 +59,7 @@ def _alone_or_together(controls: Controls) -> None:
 
 
 def _three_models(controls: Controls) -> None:
-    rows = controls.slider("Rows to learn from", "rows", [100, 300, 1000, 3000], 1000)
+    rows = controls.slider("Rows to learn from", "rows", [100, 300, 1000, 3000], 3000)
     shown = controls.choice("Draw", "model", ["GMBNC", "MBC", "Naive Bayes"])
     garden = bl.load_sample("garden").network()
     race = partial(lessons.three_classifiers, garden, _TARGETS, rows)

@@ -1,0 +1,38 @@
+import shutil
+
+from playwright.sync_api import expect
+
+import bayeslab as bl
+from tests.ui.actions import choose, download, go_to, pick, press, settle, state, type_in, upload
+
+
+def test_a_worksheet_is_set_answered_by_two_students_and_marked(server, page, tmp_path):
+    page.goto(f"{server}/explore")
+    state(page, "late", "yes").click()
+    expect(page.get_by_text("late = yes").first).to_be_visible()
+    page.get_by_role("button", name="Set as homework").click()
+    pick(page, "About", "rain")
+    press(page, "Add to the worksheet")
+    expect(page.get_by_text("That is question 1")).to_be_visible()
+    go_to(page, "Lessons")
+    handout = download(page, "Save the worksheet")
+    worksheet = bl.homework.read_worksheet(handout)
+    assert worksheet.questions[0].summary == "P(rain = yes | late = yes)"
+
+    own = {
+        name: bl.query(worksheet.exercises(name)[0].network, "rain", {"late": "yes"})["yes"]
+        for name in ("s1", "s2")
+    }
+    assert abs(own["s1"] - own["s2"]) > 0.01
+    choose(page, "Answer a worksheet")
+    upload(page, "homework.json", handout.read_bytes())
+    for name, verdict in {"s1": "Right.", "s2": "Not quite"}.items():  # the second one copies
+        type_in(page, "Your name or number", name)
+        expect(page.get_by_text("0 of 1 answered")).to_be_visible()
+        settle(page)
+        type_in(page, "The probability", f"{own['s1']:.3f}")
+        expect(page.get_by_text(verdict)).to_be_visible()
+        settle(page)
+        shutil.copy(download(page, "Save my answers"), tmp_path / f"{name}.json")
+    marks = bl.homework.mark(worksheet, tmp_path)
+    assert marks.set_index("student")["total"].to_dict() == {"s1": 1, "s2": 0}
