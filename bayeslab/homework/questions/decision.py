@@ -39,7 +39,8 @@ class BestDecision(Question, tag="decision"):
         seen = "".join(f"You know that {name} = {state}. " for name, state in given.items())
         later = " Later decisions are made as well as they can be." * (len(diagram.decisions) > 1)
         return Exercise(
-            f"{seen}Which option of {decision} is best, and what is its expected utility?{later}",
+            f"{seen}Which option of {decision} is best, and what is its expected utility, "
+            f"to three digits?{later}",
             diagram,
             "tables",
             [
@@ -49,9 +50,7 @@ class BestDecision(Question, tag="decision"):
                     best,
                     dict.fromkeys(utilities.index, remark),
                 ),
-                Number(
-                    "Its expected utility, to three digits", utilities.max(), tolerance, mistakes
-                ),
+                Number("Its expected utility", utilities.max(), tolerance, mistakes),
             ],
             [
                 line

@@ -66,18 +66,17 @@ def _progress(workspace: Workspace, worksheet: Worksheet) -> None:
     answers = workspace.project.pages.homework.answers_to(worksheet)
     n_questions = len(worksheet.questions)
     with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown("Question", width="content")
         st.pills(
             "Question",
             range(1, n_questions + 1),
-            format_func="Question {}".format,
             required=True,
             wrap=True,
             label_visibility="collapsed",
-            width="stretch",
             **bound(workspace, "pages.homework.question"),
         )
         n_answered = sum(any(given) for given in answers.given.values())
-        st.caption(f"{n_answered} of {n_questions} answered", width="content")
+        st.caption(f"{n_answered} of {n_questions} answered", width="stretch")
         st.download_button(
             "Save my answers",
             lambda: answers_text(answers),

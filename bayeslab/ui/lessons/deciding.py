@@ -51,7 +51,7 @@ def _curves(accuracy: float) -> pd.DataFrame:
     for rain in (percent / 100 for percent in range(0, 101, 2)):
         options = bl.solve(lessons.party(rain)).option_utilities("place")
         informed = bl.solve(lessons.party(rain, accuracy)).expected_utility
-        rows[rain] = {**options, "as the forecast suggests": informed}
+        rows[rain] = {**options, "by forecast": informed}
     return pd.DataFrame(rows).T
 
 

@@ -13,7 +13,9 @@ from bayeslab.views.palette import GRAPH, SERIES
 _FIRST_COLOUR = SERIES[0]
 _SECOND_COLOUR = SERIES[2]
 _PERCENT = alt.Axis(format="%", tickCount=5)
-_LEGEND = alt.Legend(orient="top", title=None, labelLimit=300)
+_LEGEND = alt.Legend(
+    orient="top", title=None, labelLimit=300, columns=alt.ExprRef("width < 480 ? 2 : 0")
+)
 
 
 def projected(chart: Chart, height: int) -> Chart:
@@ -37,7 +39,7 @@ def population(groups: Mapping[str, float], size: int = 1000) -> Chart:
     colours = [_FIRST_COLOUR, GRAPH["tested"], "#56B4E9", "#A5ABB566"]
     return (
         alt.Chart(dots)
-        .mark_circle(size=150, opacity=1)
+        .mark_circle(size=alt.ExprRef("min(150, pow(width / 50, 2))"), opacity=1)
         .encode(
             alt.X("x:O").axis(None),
             alt.Y("y:O").axis(None),
