@@ -6,7 +6,7 @@ from bayeslab.data.values import holds_numbers
 from bayeslab.data.weights import Weighting
 from bayeslab.errors import BayesLabError
 from bayeslab.options import WeightKind
-from bayeslab.project.pages import LessonsPage
+from bayeslab.project.pages import HomeworkPage, LessonsPage
 from bayeslab.project.project import SEARCH_CHOICES, Project
 from bayeslab.project.saving.file import converted
 from bayeslab.samples import load_sample
@@ -56,7 +56,13 @@ def carry_over(old: Project, new: Project) -> None:
     for choice in {*SEARCH_CHOICES, "estimator", "em"} - {"detail"}:
         setattr(new, choice, getattr(old, choice))
     pages = converted(old.snapshot().pages, type(old.pages))
-    new.pages = replace(new.pages, truth=pages.truth, build=pages.build, lessons=pages.lessons)
+    new.pages = replace(
+        new.pages,
+        truth=pages.truth,
+        build=pages.build,
+        lessons=pages.lessons,
+        homework=pages.homework,
+    )
     new.pages.search.view = pages.search.view
 
 
@@ -77,6 +83,8 @@ def is_redundant(project: Project, coming: Project) -> bool:
     if pages.build.network not in (None, coming.pages.build.network):
         return False
     if pages.truth.imported not in (None, coming.pages.truth.imported):
+        return False
+    if pages.homework not in (HomeworkPage(), coming.pages.homework):
         return False
     if pages.lessons not in (LessonsPage(), coming.pages.lessons):
         return False
