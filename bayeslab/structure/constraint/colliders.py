@@ -33,18 +33,22 @@ def find_other_colliders(
                 skeleton.add_collider(collider)
 
 
-def find_all_colliders(skeleton: Skeleton) -> None:
-    """After a global search, in which every edge was tested from both ends."""
+def find_all_colliders(skeleton: Skeleton, tester: Tester) -> None:
+    """After a global search."""
     skeleton.begin(Chapter("colliders"))
     for middle in skeleton.nodes:
         for a, b in combinations(sorted(skeleton.kept[middle]), 2):
-            separator = skeleton.separator(a, b)
-            if separator is not None and middle not in separator:
-                skeleton.add_collider(Collider(a, middle, b))
+            collider = Collider(a, middle, b)
+            if _is_confirmed(skeleton, tester, collider):
+                skeleton.add_collider(collider)
 
 
 def _is_confirmed(skeleton: Skeleton, tester: Tester, collider: Collider) -> bool:
-    """An edge searched from one end can be false, so the middle must be seen to link the ends."""
+    """The middle must be seen to link the ends.
+
+    Two weak edges in a chain can leave their ends looking independent, and an edge can be false.
+    Either would pass for a collider, and clash with the true ones around it.
+    """
     a, middle, b = collider
     separator = skeleton.separator(a, b)
     if separator is None or middle in separator:

@@ -37,4 +37,4 @@ def pc_stable(
         skeleton.begin(Chapter("order", order=size))
         prune_level(skeleton, tester, pools, size, ordering)
     skeleton.searched.update(skeleton.nodes)
-    find_all_colliders(skeleton)
+    find_all_colliders(skeleton, tester)
