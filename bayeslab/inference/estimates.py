@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
+from bayeslab.inference.labelling import by_state
 from bayeslab.model.factor import Floats, Integers
 from bayeslab.model.variable import Variable
 from bayeslab.options import InferenceMethod, Sampler
@@ -83,10 +84,6 @@ class Estimate:
         table = self.interval.assign(probability=self.posterior, standard_error=self.standard_error)
         shown = table[["probability", "standard_error", "low", "high"]].round(4)
         return "\n".join([heading, str(shown), *self.warnings])
-
-
-def by_state(variable: Variable, values: Floats) -> pd.Series:
-    return pd.Series(values, pd.Index(variable.states), name=variable.name, copy=True)
 
 
 def exact_estimate(variable: Variable, posterior: Floats) -> Estimate:

@@ -14,11 +14,12 @@ import numpy as np
 import pandas as pd
 
 from bayeslab.errors import BayesLabError, TooLargeError, choose, warn, whole_number
-from bayeslab.inference.estimates import Estimate, by_state, exact_estimate
+from bayeslab.inference.estimates import Estimate, exact_estimate
 from bayeslab.inference.evidence import Evidence, Given, Likelihoods
 from bayeslab.inference.exact import elimination
 from bayeslab.inference.exact.drawing import posterior_draws
 from bayeslab.inference.exact.junction_tree import junction_tree
+from bayeslab.inference.labelling import by_state
 from bayeslab.inference.sampling import importance
 from bayeslab.inference.sampling.gibbs import gibbs
 from bayeslab.inference.sampling.problem import Problem

@@ -4,6 +4,7 @@ import math
 import threading
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -12,11 +13,13 @@ from bayeslab.errors import TooLargeError
 from bayeslab.inference.evidence import Evidence
 from bayeslab.inference.exact import elimination, propagation
 from bayeslab.inference.exact.cliques import clique_tree
+from bayeslab.inference.exact.lazy import lazy_marginals
 from bayeslab.inference.exact.propagation import SMALL_SIZE, SMALL_START
 from bayeslab.model.factor import Floats, Integers
 from bayeslab.model.network import Network
 
 _MAX_COLUMNS = 512
+_LAZY_FROM = 8000  # cells for each variable; with fewer, filling them costs less than planning
 _trees: WeakKeyDictionary[Network, "JunctionTree | TooLargeError"] = WeakKeyDictionary()
 _lock = threading.Lock()
 
@@ -62,15 +65,22 @@ class JunctionTree:
             name: slice(start, start + self._sizes[name])
             for name, start in zip(nodes, starts, strict=True)
         }
-        self._prior_cells, self._prior_floors = self._loaded(node.table for node in nodes.values())
+        self._tree = tree
+        self._own_tables = [node.table for node in nodes.values()]
+
+    @cached_property
+    def _prior(self) -> tuple[Floats, Floats]:
+        return self._loaded(self._own_tables)
 
     def marginals(self, evidence: Evidence) -> Floats:
         """Every variable's posterior, end to end: ``spans`` says where each one lies."""
+        if self.n_cells > _LAZY_FROM * len(self._sizes):
+            return self._lazily(evidence)
         if evidence.interventions:
             tables = {name: node.table for name, node in evidence.network.nodes.items()}
             cells, floors = self._loaded(self._acted_on(tables, evidence))
         else:
-            cells, floors = self._prior_cells.copy(), self._prior_floors.copy()
+            cells, floors = (array.copy() for array in self._prior)
         beliefs = self._observe(cells, floors, evidence)
         messages = np.empty(_extent(self._up))
         outcome = propagation.calibrate(
@@ -126,6 +136,12 @@ class JunctionTree:
             drawn = Network(replace(node, table=draws[node.name][i]) for node in nodes)
             beliefs[i] = self._in_logarithms(replace(evidence, network=drawn))
         return beliefs
+
+    def _lazily(self, evidence: Evidence) -> Floats:
+        try:
+            return np.concatenate(lazy_marginals(self._tree, evidence))
+        except ArithmeticError:
+            return self._in_logarithms(evidence)
 
     def _observe(self, cells: Floats, floors: Floats, evidence: Evidence) -> Floats:
         """Multiply the evidence in. Returns the array that it used, which has room for the beliefs."""

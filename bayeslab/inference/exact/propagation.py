@@ -15,7 +15,7 @@ from bayeslab.model.factor import Floats, Integers
 CLIQUE, START, ROWS, COLUMNS, OFFSETS, SMALL_START, SMALL_SIZE = range(7)
 
 POSSIBLE, IMPOSSIBLE, MAY_UNDERFLOW = range(3)
-_SAFE_LOG = -650.0  # the smallest normal float is about e**-708
+SAFE_LOG = -650.0  # the smallest normal float is about e**-708
 
 
 @kernel
@@ -75,14 +75,15 @@ def _collect(
     """Each clique sums itself onto its separator, and multiplies that into its parent."""
     for i in range(len(up)):
         child, parent = up[i, CLIQUE], down[i, CLIQUE]
-        if floors[child] < _SAFE_LOG:
+        if floors[child] < SAFE_LOG:
             return MAY_UNDERFLOW
         message = _small_table(messages, up[i])
         _sum_into(cells, up[i], offsets, message)
-        if not _scale_to_one(message):
+        floor = rescale(message)
+        if floor == -np.inf:
             return IMPOSSIBLE
         if parent != child:  # a root is its own parent
-            floors[parent] += _log_smallest(message)
+            floors[parent] += floor
             _multiply(cells, down[i], offsets, message)
     return POSSIBLE
 
@@ -102,8 +103,7 @@ def _distribute(
         _sum_into(cells, down[i], offsets, reply)
         for cell in range(len(reply)):
             reply[cell] = reply[cell] / sent[cell] if sent[cell] > 0 else 0.0
-        _scale_to_one(reply)
-        if floors[child] + _log_smallest(reply) < _SAFE_LOG:
+        if floors[child] + rescale(reply) < SAFE_LOG:
             return MAY_UNDERFLOW
         _multiply(cells, up[i], offsets, reply)
     return POSSIBLE
@@ -171,21 +171,22 @@ def _sum_into(cells: Floats, link: Integers, offsets: Integers, small: Floats) -
 
 
 @kernel
-def _scale_to_one(table: Floats) -> bool:
-    """Divide by the largest cell. Returns False if all are zero."""
-    peak = 0.0
-    for cell in range(len(table)):
-        peak = max(peak, table[cell])
-    if peak > 0:
-        for cell in range(len(table)):
-            table[cell] /= peak
-    return peak > 0
-
-
-@kernel
 def _log_smallest(table: Floats) -> float:
     smallest = 1.0
     for cell in range(len(table)):
         if 0 < table[cell] < smallest:
             smallest = table[cell]
     return np.log(smallest)
+
+
+@kernel
+def rescale(table: Floats) -> float:
+    """Divide by the largest cell. Returns ``_log_smallest``, or minus infinity if all are zero."""
+    peak = 0.0
+    for cell in range(len(table)):
+        peak = max(peak, table[cell])
+    if peak == 0:
+        return -np.inf
+    for cell in range(len(table)):
+        table[cell] /= peak
+    return _log_smallest(table)
