@@ -19,7 +19,7 @@ def mark(
     from bayeslab.tables.writing import to_csv
 
     check_output(output, ".csv")
-    marks = bl.homework.mark(bl.homework.read_worksheet(worksheet), folder)
+    marks = bl.homework.mark(worksheet, folder)
     write_or_print(to_csv(marks), output)
     for file, problem in zip(marks["file"], marks["problem"], strict=True):
         if problem:

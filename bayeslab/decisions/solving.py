@@ -10,9 +10,9 @@ from bayeslab.decisions.elimination import optimum
 from bayeslab.decisions.potentials import Potential
 from bayeslab.decisions.problem import Problem
 from bayeslab.errors import BayesLabError, listing, suggestion, warn
-from bayeslab.inference.estimates import by_state
 from bayeslab.inference.evidence import Evidence, Given, Likelihoods
 from bayeslab.inference.exact.elimination import posterior
+from bayeslab.inference.labelling import by_state
 from bayeslab.model.diagram import Diagram
 from bayeslab.model.factor import Floats, Integers
 from bayeslab.model.network import Network, Node

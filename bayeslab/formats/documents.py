@@ -16,11 +16,14 @@ def loads(text: str | bytes) -> Any:
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
+        fault = error.msg.removesuffix(" starting at")
         raise BayesLabError(
-            f"Line {error.lineno}: the JSON is damaged ({error.msg}). Correct it, or save it again."
+            f"Line {error.lineno}: the JSON is damaged ({fault}). Correct it, or save it again."
         ) from None
     except (RecursionError, ValueError):
-        raise BayesLabError("The JSON is garbled or nested too deeply. Save it again.") from None
+        raise BayesLabError(
+            "This is no JSON, or it is garbled or nested too deeply. Save it again."
+        ) from None
 
 
 def format_of(document: Any) -> object:
@@ -38,6 +41,8 @@ def opened(
         raise BayesLabError(
             f'This JSON does not say "format": "{name}"{found}. Give a file that bayeslab saved as one.'
         )
+    if "version" not in document:
+        raise BayesLabError("The file does not say its version. Save it again.")
     if document.get("version") not in range(oldest or version, version + 1):
         raise BayesLabError(
             f"The file has format version {document.get('version')!r}, and this bayeslab reads "

@@ -6,16 +6,19 @@ from pathlib import Path
 import pandas as pd
 
 from bayeslab.errors import BayesLabError
-from bayeslab.homework.files import read_answers
+from bayeslab.homework.files import read_answers, read_worksheet
 from bayeslab.homework.worksheet import Worksheet, as_seed
+from bayeslab.tables.files import Source
 
 
-def mark(worksheet: Worksheet, folder: str | os.PathLike[str]) -> pd.DataFrame:
+def mark(worksheet: Worksheet | Source, folder: str | os.PathLike[str]) -> pd.DataFrame:
     """A row for each file in a folder and its subfolders: its marks, or its ``problem``.
 
     Each question is worth 1. The right answers are worked out again from the worksheet and the
     student's name, so a file can claim nothing but a name and answers.
     """
+    if not isinstance(worksheet, Worksheet):
+        worksheet = read_worksheet(worksheet)
     folder = Path(folder)
     if not folder.is_dir():
         raise BayesLabError(f"{str(folder)!r} is no folder. Give the one that holds the answers.")
@@ -24,11 +27,13 @@ def mark(worksheet: Worksheet, folder: str | os.PathLike[str]) -> pd.DataFrame:
     for path in sorted(folder.rglob("*")):
         place = path.relative_to(folder)
         if path.is_file() and not any(part.startswith(".") for part in place.parts):
-            rows.append({"file": place.as_posix(), **_marks(worksheet, path, questions)})
+            # An archive from another system can leave bytes in a name that are no text here.
+            name = os.fsencode(place.as_posix()).decode(errors="replace")
+            rows.append({"file": name, **_marks(worksheet, path, questions)})
     if not rows:
         raise BayesLabError(f"{str(folder)!r} holds no file. Put the students' answers in it.")
     table = pd.DataFrame(rows, columns=["student", "total", *questions, "file", "problem"])
-    students = table["student"].dropna().map(as_seed)
+    students = table.loc[table["total"].notna(), "student"].map(as_seed)
     repeated = students.index[students.duplicated(keep=False)]
     table.loc[repeated, "problem"] = "Another file has the same student."
     return table
@@ -39,9 +44,15 @@ def _marks(worksheet: Worksheet, path: Path, questions: list[str]) -> dict[str, 
         answers = read_answers(path)
         exercises = worksheet.exercises(answers.student)
     except BayesLabError as error:
-        return {"problem": str(error)}
+        return {"problem": f"{error} Ask the student for the file from Save my answers."}
     if answers.worksheet != worksheet.fingerprint:
-        return {"problem": f"These answers, by {answers.student!r}, are to another worksheet."}
+        problem = (
+            "These answers are to another worksheet, or another version of it. Mark them with that."
+        )
+        return {"student": answers.student, "problem": problem}
+    if unknown := set(answers.given) - set(range(1, len(exercises) + 1)):
+        problem = f"The file answers question {min(unknown)}, and there is none. Ask for it again."
+        return {"student": answers.student, "problem": problem}
     scores = [
         round(exercise.score(answers.given.get(number, [])), 2)
         for number, exercise in enumerate(exercises, 1)

@@ -3,7 +3,7 @@
 import hashlib
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import msgspec
@@ -37,7 +37,7 @@ class Worksheet:
         self, title: str, questions: Iterable[AnyQuestion], *, practice: bool = True
     ) -> None:
         self.title = str(title)
-        self.questions = tuple(questions)
+        self.questions = tuple(questions if isinstance(questions, Iterable) else [questions])
         self.practice = bool(practice)
         for number, question in enumerate(self.questions, 1):
             if not isinstance(question, AnyQuestion):
@@ -55,6 +55,10 @@ class Worksheet:
     def exercises(self, student: str) -> list[Exercise]:
         """The questions with this student's own figures. Case and spacing in the name do not count."""
         name = as_seed(student)
+        if not name.isprintable():
+            raise BayesLabError(
+                f"The name {student!a} holds a character that is no text. Type it again."
+            )
         if not name:
             raise BayesLabError("The student has no name. Give a name or a number.")
         return [
@@ -81,7 +85,7 @@ class Answers:
 
     worksheet: str
     student: str
-    given: dict[int, list[Answer | None]] = field(default_factory=dict)
+    given: dict[int, list[Answer | None]]
 
 
 def as_seed(student: str) -> str:

@@ -169,7 +169,7 @@ def _order(
     hidden = set().union(*scopes) - {asked}
     if idle := [name for name in first if name not in hidden]:
         raise BayesLabError(
-            f"{listing(idle)} need no summing out for this question. Choose among {listing(sorted(hidden))}."
+            f"This question does not sum out {listing(idle)}. Choose among {listing(sorted(hidden))}."
         )
     order = list(first)
     for position in range(len(hidden)):
@@ -183,7 +183,7 @@ def _order(
         if n_rows > MOST_ROWS:
             raise TooLargeError(
                 f"Summing out {name!r} takes a table of {n_rows:,} rows, too many to show. "
-                "Try another order, or a smaller network."
+                "Try another order, fewer findings, or a smaller network."
             )
     return order
 

@@ -176,14 +176,16 @@ class HomeworkPage:
         self.view = "answer"
         self.question = 1
 
-    def answers_to(self, worksheet: Worksheet) -> Answers:
-        """This student's, which start empty."""
+    def answers_to(self, fingerprint: str, student: str) -> Answers:
+        """Empty ones, if the student has not begun that worksheet."""
         for answers in self.answers:
-            is_theirs = as_seed(answers.student) == as_seed(self.student)
-            if is_theirs and answers.worksheet == worksheet.fingerprint:
+            if answers.worksheet == fingerprint and as_seed(answers.student) == as_seed(student):
                 return answers
-        self.answers.append(Answers(worksheet.fingerprint, self.student))
-        return self.answers[-1]
+        return Answers(fingerprint, student, {})
+
+    def keep(self, answers: Answers) -> None:
+        earlier = self.answers_to(answers.worksheet, answers.student)
+        self.answers = [*(other for other in self.answers if other is not earlier), answers]
 
     def redraft(self, **changes: Any) -> None:
         self.draft = Worksheet(

@@ -78,7 +78,7 @@ def is_redundant(project: Project, coming: Project) -> bool:
     pages = project.pages
     if pages.explore.saved or pages.explore.scenario.arguments or pages.compare.new_rows:
         return False
-    if pages.findings.saved_effects:
+    if pages.explore.kept or pages.findings.saved_effects:
         return False
     if pages.build.network not in (None, coming.pages.build.network):
         return False

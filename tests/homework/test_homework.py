@@ -101,21 +101,21 @@ def test_a_built_network_is_marked_node_by_node_in_any_order_of_states():
     assert exercise.score([native.write(turned)]) == 1
     (verdict,) = exercise.judge([native.write(bl.edit.remove_arc(turned, "flu", "cough"))])
     assert verdict.score == pytest.approx(2 / 3)
-    assert "'cough' has the wrong parents" in verdict.remark
+    assert "'cough' lacks a parent" in verdict.remark
 
 
 def test_a_saved_worksheet_poses_the_same_questions_for_ever():
     assert [sheet.fingerprint for sheet in shipped_worksheets()] == [
-        "129bf694c45d4cc0",
-        "2e401bf1110e3ae0",
+        "45e30e358c33ca74",
+        "192fb84fbb1707c7",
         "0e80b97b236f9607",
     ]
     rights = [
         [one.blanks[-1].right for one in sheet.exercises("  ANA ")]
         for sheet in shipped_worksheets()
     ]
-    assert rights[0] == pytest.approx([0.36842, 0.32925, 0.43170, 0.73917], abs=1e-5)
-    assert rights[1][3:] == [["Dependent"], ["traffic – overslept"]]
+    assert rights[0] == pytest.approx([0.30097, 0.81075, 0.54700, 0.62480], abs=1e-5)
+    assert rights[1][3:] == [["Independent"], ["None of them"]]
     assert rights[2][0] == ["B", "D", "E", "G", "H"]
     assert rights[2][4] == pytest.approx(4423.9811)
 
@@ -150,7 +150,7 @@ def test_marking_trusts_nothing_and_lists_what_is_damaged(tmp_path):
     good = perfect(worksheet, "Ana")
     homework.write_answers(good, tmp_path / "good.json")
     document = json.loads((tmp_path / "good.json").read_text())
-    odd = {"1": ["{"], "2": [["0.4"]], "3": ["nan", "1"], "4": [], "5": [None], "99": ["x"]}
+    odd = {"1": ["{"], "2": [["0.4"]], "3": ["nan", "1"], "4": [], "5": [None]}
     files = {
         "claims.json": json.dumps(document | {"student": "=SUM(A1)", "given": odd, "total": 5}),
         "cut.json": json.dumps(document)[:60],
@@ -159,6 +159,9 @@ def test_marking_trusts_nothing_and_lists_what_is_damaged(tmp_path):
         "other.json": json.dumps(document | {"worksheet": "0"}),
         "twice 1.json": json.dumps(document | {"student": "Bo", "given": {}}),
         "twice 2.json": json.dumps(document | {"student": "bo", "given": {}}),
+        "extra.json": json.dumps(document | {"student": "Di", "given": {"99": ["x"]}}),
+        "lone.json": json.dumps(document | {"student": "a\ud800"}),
+        "misspelt.json": json.dumps(document).replace('"given"', '"gven"'),
         "types.json": json.dumps(document | {"given": [1]}),
     }
     for name, text in files.items():
@@ -199,3 +202,12 @@ def test_marking_trusts_nothing_and_lists_what_is_damaged(tmp_path):
 def test_a_question_that_cannot_be_set_says_why(make, message):
     with pytest.raises(bl.BayesLabError, match=message):
         make()
+
+
+def test_a_usual_mistake_does_not_pass_for_right():
+    for student in ("s19", "s23", "Ana"):
+        for exercise in shipped_worksheets()[0].exercises(student):
+            (blank,) = exercise.blanks
+            for wrong, _ in blank.mistakes:
+                is_no_mistake = wrong == pytest.approx(blank.right)
+                assert exercise.score([f"{wrong:.4f}"]) == is_no_mistake

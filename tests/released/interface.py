@@ -27,7 +27,7 @@ def describe():
 
 def _public_names():
     names = {name: getattr(bl, name) for name in bl.__all__}
-    for module in ("edit", "lessons"):
+    for module in ("edit", "lessons", "homework"):
         inside = names.pop(module)
         names |= {f"{module}.{name}": getattr(inside, name) for name in inside.__all__}
     events = names.pop("events")

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from bayeslab.errors import BayesLabError
+from bayeslab.errors import BayesLabError, counted
 from bayeslab.homework.exercise import Exercise
 from bayeslab.homework.lot import Lot, bare
 from bayeslab.model.diagram import Diagram, network_or_diagram
@@ -15,7 +15,7 @@ _MOST_NUMBERS = 160
 _MOST_STATES = 8
 
 
-class Question(Struct, tag_field="kind", forbid_unknown_fields=True):
+class Question(Struct, tag_field="kind", forbid_unknown_fields=True, omit_defaults=True):
     """Its fields, and its tag, are in users' files."""
 
     network: Network
@@ -48,8 +48,14 @@ class Question(Struct, tag_field="kind", forbid_unknown_fields=True):
     def _require_small_tables(self) -> None:
         nodes = [node for node in self.network.nodes.values() if node.kind != "decision"]
         n_numbers = sum(node.table.size for node in nodes)
-        if n_numbers > _MOST_NUMBERS or max(node.variable.size for node in nodes) > _MOST_STATES:
+        for node in nodes:
+            if node.kind == "chance" and not 2 <= node.variable.size <= _MOST_STATES:
+                raise BayesLabError(
+                    f"{node.name!r} has {counted(node.variable.size, 'state')}. Give each variable of a "
+                    f"question from 2 to {_MOST_STATES}."
+                )
+        if n_numbers > _MOST_NUMBERS:
             raise BayesLabError(
                 f"The tables of this question hold {n_numbers:,} numbers, too many to work by hand. "
-                f"Use at most {_MOST_NUMBERS}, and {_MOST_STATES} states to a variable."
+                f"Use at most {_MOST_NUMBERS}."
             )

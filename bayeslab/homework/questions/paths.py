@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import networkx as nx
 
+from bayeslab.errors import counted
 from bayeslab.model.network import Network
 
 _MOST_PATHS = 4
@@ -24,7 +25,7 @@ def explained(network: Network, x: str, y: str, given: Collection[str]) -> str:
         reasons.append(f"{_drawn(network, path)} is blocked, as {reason}.")
     n_more = len(reasons) - _MOST_PATHS
     return " ".join(reasons[:_MOST_PATHS]) + (
-        f" So are {n_more} longer ones." if n_more > 0 else ""
+        f" The same goes for {counted(n_more, 'other path')}." if n_more > 0 else ""
     )
 
 

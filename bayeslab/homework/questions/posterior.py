@@ -8,9 +8,14 @@ from bayeslab.errors import BayesLabError
 from bayeslab.homework.exercise import Exercise, Number
 from bayeslab.homework.lot import Lot
 from bayeslab.homework.questions.base import Question
+from bayeslab.inference.evidence import Evidence
 from bayeslab.inference.queries import evidence_probability, query
+from bayeslab.inference.scenario import Scenario
 from bayeslab.lessons.working import worked_elimination, worked_naive_bayes
 from bayeslab.model.network import Network
+
+_MOST_DRAWS = 8
+_SAME = 1e-9  # in some networks a "mistake" is no mistake
 
 
 class Posterior(Question, tag="posterior"):
@@ -29,23 +34,35 @@ class Posterior(Question, tag="posterior"):
         return f"P({asked} | {_in_words(self.given)})" if self.given else f"P({asked})"
 
     def posed(self, lot: Lot) -> Exercise:
-        network = lot.figures_for(self.network)
-        right = float(query(network, self.variable, self.given)[self.state])
-        mistakes = list(self._mistakes(network)) if self.given else []
-        tolerance = min(0.005, 0.05 * right) + 1e-9
+        """Figures are drawn again while a usual mistake would pass for right."""
+        for _ in range(_MOST_DRAWS):
+            network = lot.figures_for(self.network)
+            blank = self._blank(network)
+            gaps = [abs(wrong - blank.right) for wrong, _ in blank.mistakes]
+            if not any(_SAME < gap <= 2 * blank.tolerance for gap in gaps):
+                break
         return Exercise(
             f"Work out {self.summary} from these tables, to two significant digits or more.",
             network,
             "tables",
-            [Number("The probability", right, tolerance, mistakes, is_a_chance=True)],
+            [blank],
             list(self._working(network)),
             {self.variable: "target", **dict.fromkeys(self.given, "evidence")},
         )
 
+    def _blank(self, network: Network) -> Number:
+        right = float(query(network, self.variable, self.given)[self.state])
+        mistakes = list(self._mistakes(network)) if self.given else []
+        tolerance = min(0.005, 0.05 * right) + _SAME
+        return Number("The probability", right, tolerance, mistakes, is_a_chance=True)
+
     def _check(self) -> None:
         super()._check()
         self.state = _state(self.network, self.variable, self.state)
-        self.given = {name: _state(self.network, name, value) for name, value in self.given.items()}
+        findings = Scenario.of(Evidence.on(self.network, self.given))
+        if findings.likelihood:
+            raise BayesLabError("A question takes plain findings only. Give one state of each.")
+        self.given = dict(sorted(findings.given.items()))
         if self.variable in self.given:
             raise BayesLabError(f"{self.variable!r} is both asked and given. Clear its finding.")
         needed = self.network.ancestors([self.variable, *self.given])

@@ -6,7 +6,8 @@ from typing import IO
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from bayeslab.homework import Worksheet, read_worksheet
+from bayeslab.errors import BayesLabError
+from bayeslab.homework import Worksheet, read_answers, read_worksheet
 from bayeslab.homework.files import answers_text
 from bayeslab.homework.shipped import shipped_worksheets
 from bayeslab.ui import notices
@@ -63,7 +64,19 @@ def _choose(workspace: Workspace) -> None:
 
 
 def _progress(workspace: Workspace, worksheet: Worksheet) -> None:
-    answers = workspace.project.pages.homework.answers_to(worksheet)
+    page = workspace.project.pages.homework
+    answers = page.answers_to(worksheet.fingerprint, page.student)
+
+    def resume(file: IO[bytes]) -> None:
+        saved = read_answers(file)
+        if saved.worksheet != worksheet.fingerprint:
+            raise BayesLabError(
+                "Those answers are to another worksheet. Close this one, and open that."
+            )
+        worksheet.exercises(saved.student)  # refuses a name that cannot be used
+        workspace.project.pages.homework.keep(saved)
+        workspace.project.pages.homework.student = saved.student
+
     n_questions = len(worksheet.questions)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("Question", width="content")
@@ -84,3 +97,5 @@ def _progress(workspace: Workspace, worksheet: Worksheet) -> None:
             icon=":material/download:",
             on_click="ignore",
         )
+        with st.popover("Resume", type="tertiary"):
+            upload("Answers that you saved. They replace those here under the same name", resume)

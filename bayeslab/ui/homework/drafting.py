@@ -60,7 +60,12 @@ def show(workspace: Workspace) -> None:
 
 
 def _remove(workspace: Workspace, position: int) -> None:
-    page = workspace.project.pages.homework
-    before = page.draft.questions
-    page.redraft(questions=[*before[:position], *before[position + 1 :]])
-    notices.tell(f"Question {position + 1} is removed.", lambda: page.redraft(questions=before))
+    def put_back() -> None:
+        page = workspace.project.pages.homework
+        now = page.draft.questions
+        page.redraft(questions=[*now[:position], *removed, *now[position:]])
+
+    before = workspace.project.pages.homework.draft.questions
+    removed = before[position : position + 1]
+    workspace.project.pages.homework.redraft(questions=before[:position] + before[position + 1 :])
+    notices.tell(f"Question {position + 1} is removed.", put_back)

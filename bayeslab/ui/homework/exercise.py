@@ -11,7 +11,15 @@ import streamlit as st
 import bayeslab as bl
 from bayeslab.formats import native
 from bayeslab.homework import Exercise, Worksheet
-from bayeslab.homework.exercise import Answer, Choice, Drawing, Number, Several, Verdict
+from bayeslab.homework.exercise import (
+    NOT_A_NUMBER,
+    Answer,
+    Choice,
+    Drawing,
+    Number,
+    Several,
+    Verdict,
+)
 from bayeslab.homework.worksheet import as_seed
 from bayeslab.ui import component, notices, tables
 from bayeslab.ui.shell import page
@@ -24,14 +32,17 @@ from bayeslab.views.graphs.sketch import graph_sketch
 
 def show(workspace: Workspace, worksheet: Worksheet, exercise: Exercise) -> None:
     homework = workspace.project.pages.homework
-    answers = homework.answers_to(worksheet)
+    answers = homework.answers_to(worksheet.fingerprint, homework.student)
     number = homework.question
     n_blanks = len(exercise.blanks)
     given = [*answers.given.get(number, []), *[None] * n_blanks][:n_blanks]
     verdicts = exercise.judge(given)
 
     def take(position: int, answer: Answer | None) -> None:
-        answers.given.setdefault(number, given)[position] = answer
+        now = workspace.project.pages.homework
+        latest = now.answers_to(answers.worksheet, answers.student)
+        latest.given.setdefault(number, given)[position] = answer
+        now.keep(latest)
 
     st.container(key="exercise").markdown(plain(exercise.text))
     left, right = st.columns([1.5, 1], gap="large")
@@ -44,7 +55,9 @@ def show(workspace: Workspace, worksheet: Worksheet, exercise: Exercise) -> None
                 _drawing(workspace, blank, given[position], partial(take, position))
             else:
                 _field(blank, tied(key, _held(blank, given[position]), partial(take, position)))
-            if worksheet.practice and given[position] and all(given):
+            if verdicts[position].remark == NOT_A_NUMBER:
+                st.warning(NOT_A_NUMBER)
+            elif worksheet.practice and all(given):
                 _tell(verdicts[position])
         if exercise.shown == "tables":
             _graph(workspace, exercise)

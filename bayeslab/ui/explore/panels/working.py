@@ -18,9 +18,9 @@ _SAMPLERS = {"rejection": "Keep or reject", "likelihood_weighting": "Weigh"}
 
 def summing(question: Question) -> None:
     target, _ = pickers.focus(question)
-    ours = lessons.worked_elimination(question.network, target, **question.evidence)
-    first = _chosen_order(question, ours.order)
     try:
+        ours = lessons.worked_elimination(question.network, target, **question.evidence)
+        first = _chosen_order(question, ours.order)
         worked = lessons.worked_elimination(
             question.network, target, **question.evidence, first=first
         )

@@ -1,0 +1,30 @@
+"""A number as a student types it."""
+
+import math
+import re
+
+_PLAIN = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
+_NUMBER = re.compile(rf"(?P<top>{_PLAIN}) *(/ *(?P<bottom>{_PLAIN}))? *(?P<percent>%)?")
+_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}([, ]\d{3})+(\.\d+)?")
+_MOST_CHARACTERS = 60
+
+
+def as_number(text: str, is_a_chance: bool = False) -> float | None:
+    """A bare number above 1 is in percent, if it is a chance.
+
+    >>> [as_number(text, True) for text in ("0,25", " 25 %", "1/4", ".25", "25", "2.5e-1", "150%")]
+    [0.25, 0.25, 0.25, 0.25, 0.25, 0.25, 1.5]
+    >>> [as_number(text) for text in ("−1,850", "1 850", "0,125", "+5.", "1 1/2", "1/0", "nan")]
+    [-1850.0, 1850.0, 0.125, 5.0, None, None, None]
+    """
+    text = " ".join(text.split()).replace("−", "-")
+    is_grouped = _THOUSANDS.fullmatch(text) and not is_a_chance
+    text = re.sub("[, ]", "", text) if is_grouped else text.replace(",", ".")
+    parts = _NUMBER.fullmatch(text) if len(text) <= _MOST_CHARACTERS else None
+    if parts is None:
+        return None
+    top = float(parts["top"])
+    bottom = float(parts["bottom"] or 1)
+    if parts["percent"] or (is_a_chance and top > 1 and not parts["bottom"]):
+        bottom *= 100
+    return top / bottom if bottom and math.isfinite(top / bottom) else None
