@@ -2,7 +2,7 @@
 
 import statistics
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
@@ -14,9 +14,11 @@ from benchmarks.common import network, print_table, timed, unpacked_bif
 
 NETWORKS = ["alarm", "hepar2", "win95pts", "andes", "pigs", "pathfinder", "munin"]
 ENGINES = [pyagrum.LazyPropagation, pyagrum.ShaferShenoyInference]
+# Nodes, arcs and seed. Each has a few large cliques: 0.3 million cells in all, or more.
+RANDOM = [(40, 90, 0), (50, 100, 1), (60, 115, 2)]
 FINDINGS, QUERIES, SAMPLES = 5, 9, 500_000
 
-Ask = Callable[[dict[str, str]], list[np.ndarray]]
+Ask = Callable[[dict[str, str]], list[object]]
 
 
 def evidence_sets(net: bl.Network) -> list[dict[str, str]]:
@@ -25,9 +27,8 @@ def evidence_sets(net: bl.Network) -> list[dict[str, str]]:
 
 
 def ours(net: bl.Network) -> Ask:
-    def ask(given: dict[str, str]) -> list[np.ndarray]:
-        beliefs = bl.marginals(net, given)
-        return [beliefs.array(name) for name in beliefs]
+    def ask(given: dict[str, str]) -> list[object]:
+        return list(bl.marginals(net, given).values())
 
     return ask
 
@@ -36,7 +37,7 @@ def theirs(engine_type: type, model: pyagrum.BayesNet, net: bl.Network) -> Ask:
     engine, states = engine_type(model), net.states
     engine.setNumberOfThreads(1)
 
-    def ask(given: dict[str, str]) -> list[np.ndarray]:
+    def ask(given: dict[str, str]) -> list[object]:
         engine.setEvidence({name: states[name].index(state) for name, state in given.items()})
         engine.makeInference()
         return [engine.posterior(name) for name in states]
@@ -51,12 +52,23 @@ def times(start: Callable[[], Ask], sets: list[dict[str, str]]) -> tuple[float, 
     return building + first, statistics.median(later)
 
 
+def cases(folder: str) -> Iterator[tuple[str, bl.Network, str]]:
+    """A name, the network, and its file for pyAgrum."""
+    for name in NETWORKS:
+        yield name, network(name), unpacked_bif(name, folder)
+    for n_nodes, n_arcs, seed in RANDOM:
+        net = bl.random_network(n_nodes, n_arcs, seed=seed)
+        path = f"{folder}/random.bif"
+        bl.write_network(net, path)
+        yield f"random, {n_nodes} nodes", net, path
+
+
 def exact(folder: str) -> None:
     rows, ratios = [], []
     pyagrum.setNumberOfThreads(1)
     bl.marginals(network("asia"), {"xray": "yes"})  # loads the compiled code
-    for name in NETWORKS:
-        net, model = network(name), pyagrum.loadBN(unpacked_bif(name, folder))
+    for name, net, path in cases(folder):
+        model = pyagrum.loadBN(path)
         sets = evidence_sets(net)
         our_time = times(partial(ours, net), sets)
         other = [times(partial(theirs, engine, model, net), sets) for engine in ENGINES]

@@ -7,11 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from bayeslab.data.dataset import Dataset
+from bayeslab.data.values import BLANK
 from bayeslab.errors import listing, warn, whole_number
 from bayeslab.inference.exact.rows import RowSolver
 from bayeslab.model.factor import Floats
 from bayeslab.model.network import Network, Node
 from bayeslab.model.variable import Variable
+from bayeslab.parameters.acceleration import Accelerator
 from bayeslab.progress import Progress, report
 
 Fitter = Callable[[Variable, Sequence[str], Floats], Node]  # from its parents and its counts
@@ -63,18 +65,19 @@ def with_hidden(
 
 
 def _climb(data: Dataset, nodes: list[Node], fitted: Fitter, most_rounds: int) -> _Run:
+    # With a variable that is never seen, guessing ahead could end on a saddle, its states all alike.
+    is_any_hidden = any((data.column(node.name) == BLANK).all() for node in nodes)
+    accelerator = Accelerator()
     for done in range(most_rounds):
         report(Progress("Fitting by EM", done))
         solver = RowSolver(Network(nodes), (), lambda v: data.column(v.name), len(data.weights))
         counts, log_evidence = solver.expected_counts(data.weights)
-        earlier = nodes
-        nodes = [fitted(n.variable, n.parents, counts[n.name]) for n in nodes]
-        if (
-            max(np.abs(a.table - b.table).max() for a, b in zip(earlier, nodes, strict=True))
-            < _SETTLED
-        ):
-            return _Run(nodes, log_evidence, True)
-    return _Run(nodes, log_evidence, False)
+        refitted = [fitted(n.variable, n.parents, counts[n.name]) for n in nodes]
+        moves = [np.abs(a.table - b.table).max() for a, b in zip(nodes, refitted, strict=True)]
+        if max(moves) < _SETTLED:
+            return _Run(refitted, log_evidence, True)
+        nodes = refitted if is_any_hidden else accelerator.guess(nodes, refitted)
+    return _Run(refitted, log_evidence, False)
 
 
 def _is_told_apart(name: str, nodes: list[Node]) -> bool:

@@ -57,6 +57,13 @@ def test_a_hidden_cause_shows_as_one_clash_in_every_column_order():
         assert (search.arcs, search.clashes) == ({("A", "B"), ("D", "C")}, {pair("B", "C")})
 
 
+def test_two_weak_links_in_a_chain_are_no_collider():
+    chain = yes_no(A=([], 0.5), B=(["A"], [0.55, 0.45]), C=(["B"], [0.55, 0.45]))
+    search = bl.learn_structure(bl.sample(chain, 5000), method="pc", refine=False)
+    assert search.graph.undirected == {pair("A", "B"), pair("B", "C")}
+    assert not search.arcs
+
+
 def test_a_square_is_completed_without_a_cycle():
     square = Graph(
         tuple("ABCD"), undirected=frozenset(pair(*edge) for edge in ("AB", "BC", "CD", "DA"))

@@ -53,7 +53,7 @@ def test_every_panel_explains_the_evidence(page, server):
         ("Why", "Naive Bayes counts 'age' twice, with 'hba1c'"),
         ("Samplers", "Likelihood weighting: "),
         ("Gibbs", "Gibbs: "),
-        ("What matters", "Observe '"),
+        ("Matters", "Observe '"),
         ("Sensitivity", "likeliest"),
         ("Node", "Its table"),
     ]:

@@ -4,11 +4,14 @@ Each step of an elimination makes a table and hands what is left of it to a late
 the steps into a tree. Its cliques are the tables that no other table contains.
 """
 
+from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from bayeslab.inference.exact.planning import Step, plan, refuse_if_too_large, total_cells
 from bayeslab.model.network import Network
+
+Edges = dict[int, tuple[int, frozenset[str]]]  # for each clique, its parent and their separator
 
 
 class CliqueTree(NamedTuple):
@@ -28,8 +31,9 @@ def clique_tree(network: Network) -> CliqueTree:
     steps = plan([node.family for node in nodes.values()], sizes)
     rank = {step.name: i for i, step in enumerate(steps)}
     home, edges = _join(steps, rank)
+    refuse_if_too_large([steps[i] for i in edges])
+    edges = _to_smaller_parents(steps, edges)
     largest_steps = [steps[i] for i in edges]
-    refuse_if_too_large(largest_steps)
 
     def in_order(names: Iterable[str]) -> list[str]:
         return sorted(names, key=lambda name: rank[name])
@@ -57,9 +61,7 @@ def clique_tree(network: Network) -> CliqueTree:
     )
 
 
-def _join(
-    steps: Sequence[Step], rank: Mapping[str, int]
-) -> tuple[list[int], dict[int, tuple[int, frozenset[str]]]]:
+def _join(steps: Sequence[Step], rank: Mapping[str, int]) -> tuple[list[int], Edges]:
     """Join the steps' tables into a tree of the largest ones, each named by its step.
 
     Returns the clique that holds each step's table, and each clique's parent and separator,
@@ -79,3 +81,28 @@ def _join(
         if is_root or home[receiver[i]] != home[i]:
             edges[home[i]] = (home[receiver[i]], step.neighbours)
     return home, edges
+
+
+def _to_smaller_parents(steps: Sequence[Step], edges: Edges) -> Edges:
+    """A parent is read whole for each child. So hang each on the smallest clique that will do.
+
+    From the roots down, that is any clique already placed that holds the child's separator.
+    """
+    children: dict[int, list[int]] = {clique: [] for clique in edges}
+    waiting: deque[int] = deque()
+    for clique, (parent, _) in edges.items():
+        (waiting if parent == clique else children[parent]).append(clique)
+
+    placed: Edges = {}
+    holders: dict[str, set[int]] = defaultdict(set)
+    while waiting:
+        clique = waiting.popleft()
+        parent, shared = edges[clique]
+        if shared:
+            candidates = set.intersection(*(holders[name] for name in shared))
+            _, parent = min((steps[other].cells, other) for other in candidates)
+        placed[clique] = parent, shared
+        for name in (steps[clique].name, *steps[clique].neighbours):
+            holders[name].add(clique)
+        waiting.extend(sorted(children[clique], key=lambda child: -len(edges[child][1])))
+    return dict(reversed(placed.items()))

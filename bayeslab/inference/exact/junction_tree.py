@@ -19,7 +19,7 @@ from bayeslab.model.factor import Floats, Integers
 from bayeslab.model.network import Network
 
 _MAX_COLUMNS = 512
-_LAZY_FROM = 8000  # cells for each variable; with fewer, filling them costs less than planning
+_LAZY_FROM = 12_000  # cells for each variable; with fewer, filling them costs less than planning
 _trees: WeakKeyDictionary[Network, "JunctionTree | TooLargeError"] = WeakKeyDictionary()
 _lock = threading.Lock()
 

@@ -2,9 +2,10 @@
 
 Variables are numbered in the order of their elimination. Each hidden variable has a *bucket*: a
 table, in logarithms, over itself and some later ones. Once it is summed out, its bucket holds its
-distribution given those later ones, so the buckets together are the row's whole posterior.
+plain probabilities given those later ones, so the buckets together are the row's whole posterior.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,9 @@ from bayeslab.model.factor import Floats, Integers
 
 MAX_CELLS = 2**22
 _MAX_WIDTH = 23
+
+# A call would copy the description of every array in ``Tables`` and ``Buckets``.
+_inlined = partial(bare_kernel, forceinline=True)
 
 
 class Tables(NamedTuple):
@@ -37,7 +41,7 @@ class Buckets(NamedTuple):
     scopes: Integers  # those variables in rising order, so the bucket's owner comes first
     starts: Integers  # of each bucket, in ``cells`` and in ``spare``
     strides: Integers  # by variable, in the table that is being lined up; zero between uses
-    places: Integers  # for each cell of a bucket, its cell in the table that was lined up
+    places: Integers  # for each cell of a bucket's first slice, its cell in that table
     cells: Floats
     spare: Floats
     message: Floats
@@ -51,7 +55,7 @@ def buckets_for(n: int) -> Buckets:
         scopes=np.zeros((n, _MAX_WIDTH), np.int64),
         starts=np.zeros(n + 1, np.int64),
         strides=np.zeros(n + 1, np.int64),
-        places=np.empty(MAX_CELLS, np.int64),
+        places=np.empty(MAX_CELLS, np.uint32),
         cells=np.empty(MAX_CELLS),
         spare=np.empty(MAX_CELLS),
         message=np.empty(MAX_CELLS),
@@ -94,15 +98,15 @@ def chances(net: Tables, work: Buckets, rows: Codes, candidates: Codes) -> Float
     for row_number in range(len(rows)):
         if np.isfinite(_eliminate(net, work, rows[row_number])):
             for candidate in range(candidates.shape[1]):
-                total = 0.0
+                chance = 1.0
                 for variable in range(net.first_target, len(net.sizes)):
                     cell = _cell(net, work, variable, candidates[row_number, candidate], 0)
-                    total += work.cells[work.starts[variable] + cell]
-                results[row_number, candidate] = np.exp(total)
+                    chance *= work.cells[work.starts[variable] + cell]
+                results[row_number, candidate] = chance
     return results
 
 
-@kernel
+@_inlined
 def _eliminate(net: Tables, work: Buckets, row: Codes) -> float:
     """Sum out every hidden variable. Returns the row's log-probability."""
     if not _lay_out(net, work, row):
@@ -119,7 +123,7 @@ def _eliminate(net: Tables, work: Buckets, row: Codes) -> float:
             if bucket < 0:
                 total += net.logs[at]
             else:
-                _add_to_bucket(work, bucket, cells, net.logs, at)
+                _add_to_bucket(net, work, bucket, cells, net.logs, at)
 
     # So does what is left of each bucket, once its owner is summed out.
     for variable in range(len(row)):
@@ -130,26 +134,29 @@ def _eliminate(net: Tables, work: Buckets, row: Codes) -> float:
             if work.widths[variable] == 1:
                 total += work.message[0]
             else:
-                _add_to_bucket(work, _line_up_message(net, work, variable), cells, work.message, 0)
+                _add_to_bucket(
+                    net, work, _line_up_message(net, work, variable), cells, work.message, 0
+                )
     return total
 
 
-@bare_kernel
+@_inlined
 def _sum_out(sums: Floats, cells: Floats, start: int, end: int, step: int) -> None:
-    """Sum a bucket over its first axis, and divide it by those sums, all in logarithms."""
+    """Sum a bucket over its first axis, in logarithms. Each cell becomes its share of its sum."""
     _maximise(sums, cells, start, end, step)
     for j in range(step):
         peak = sums[j]  # taken out first, so that nothing rounds to zero
-        if peak > -np.inf:
-            mass = 0.0
-            for cell in range(start + j, end, step):
-                mass += np.exp(cells[cell] - peak)
+        mass = 0.0
+        for cell in range(start + j, end, step):
+            cells[cell] = np.exp(cells[cell] - peak) if cells[cell] > -np.inf else 0.0
+            mass += cells[cell]
+        if mass > 0:
             sums[j] = peak + np.log(mass)
             for cell in range(start + j, end, step):
-                cells[cell] -= sums[j]
+                cells[cell] /= mass
 
 
-@kernel
+@_inlined
 def _lay_out(net: Tables, work: Buckets, row: Codes) -> bool:
     """Find each bucket's variables and its place. A blank with nothing seen below it needs none."""
     for variable in range(len(row)):
@@ -179,7 +186,7 @@ def _lay_out(net: Tables, work: Buckets, row: Codes) -> bool:
     return work.starts[-1] <= MAX_CELLS
 
 
-@kernel
+@_inlined
 def _include(work: Buckets, bucket: int, variable: int) -> bool:
     """Add a variable to a bucket's sorted scope, if there is room."""
     width = work.widths[bucket]
@@ -197,7 +204,7 @@ def _include(work: Buckets, bucket: int, variable: int) -> bool:
     return True
 
 
-@kernel
+@_inlined
 def _line_up_family(net: Tables, work: Buckets, row: Codes, variable: int) -> tuple[int, int]:
     """The bucket that takes a variable's table, or -1, and where the row's part of it starts."""
     bucket = len(row)
@@ -213,43 +220,55 @@ def _line_up_family(net: Tables, work: Buckets, row: Codes, variable: int) -> tu
         stride *= net.sizes[member]
     if bucket == len(row):
         return -1, at
-    _fill_places(net, work, bucket)
     return bucket, at
 
 
-@kernel
+@_inlined
 def _line_up_message(net: Tables, work: Buckets, variable: int) -> int:
     """The bucket that takes what is left when a variable is summed out."""
     stride = 1
     for axis in range(work.widths[variable] - 1, 0, -1):
         work.strides[work.scopes[variable, axis]] = stride
         stride *= net.sizes[work.scopes[variable, axis]]
-    _fill_places(net, work, work.scopes[variable, 1])
     return work.scopes[variable, 1]
 
 
-@kernel
-def _fill_places(net: Tables, work: Buckets, bucket: int) -> None:
-    """For each cell of a bucket, the cell of the smaller table whose ``strides`` are set."""
-    work.places[0] = 0
+@_inlined
+def _fill_places(net: Tables, work: Buckets, bucket: int) -> tuple[int, int]:
+    """Line a bucket up with the smaller table whose ``strides`` are set.
+
+    Returns the cells in each slice of the bucket, one for each state of its owner, and the step from
+    one slice to the next in the smaller table.
+    """
+    places = work.places
+    places[0] = 0
     length = 1
-    for axis in range(work.widths[bucket] - 1, -1, -1):
+    for axis in range(work.widths[bucket] - 1, 0, -1):
         member = work.scopes[bucket, axis]
         stride = work.strides[member]
         work.strides[member] = 0
-        for cell in range(length, length * net.sizes[member]):
-            work.places[cell] = work.places[cell - length] + stride
+        later = places[length:]
+        for cell in range(length * (net.sizes[member] - 1)):
+            later[cell] = places[cell] + stride
         length *= net.sizes[member]
+    step = work.strides[bucket]
+    work.strides[bucket] = 0
+    return length, step
 
 
-@kernel
-def _add_to_bucket(work: Buckets, bucket: int, cells: Floats, small: Floats, at: int) -> None:
-    start = work.starts[bucket]
-    for cell in range(work.starts[bucket + 1] - start):
-        cells[start + cell] += small[at + work.places[cell]]
+@_inlined
+def _add_to_bucket(
+    net: Tables, work: Buckets, bucket: int, cells: Floats, small: Floats, at: int
+) -> None:
+    length, step = _fill_places(net, work, bucket)
+    for state in range(net.sizes[bucket]):
+        large = cells[work.starts[bucket] + state * length :]
+        part = small[at + state * step :]
+        for cell in range(length):
+            large[cell] += part[work.places[cell]]
 
 
-@bare_kernel
+@_inlined
 def _maximise(peaks: Floats, cells: Floats, start: int, end: int, step: int) -> None:
     for j in range(step):
         peaks[j] = -np.inf
@@ -257,7 +276,7 @@ def _maximise(peaks: Floats, cells: Floats, start: int, end: int, step: int) -> 
             peaks[j] = max(peaks[j], cells[cell])
 
 
-@kernel
+@_inlined
 def _cell(net: Tables, work: Buckets, variable: int, states: Codes, first_axis: int) -> int:
     """Where the targets' ``states`` lie in a bucket, by its axes from ``first_axis`` on."""
     cell = 0
@@ -267,18 +286,18 @@ def _cell(net: Tables, work: Buckets, variable: int, states: Codes, first_axis: 
     return cell
 
 
-@kernel
+@_inlined
 def _best_states(net: Tables, work: Buckets, best: Codes) -> None:
     """Maximise the targets out in order, then choose their states in the opposite order."""
     peaks = work.spare
     first = net.first_target
     for cell in range(work.starts[first], work.starts[-1]):
-        peaks[cell] = work.cells[cell]
+        peaks[cell] = np.log(work.cells[cell])
     for variable in range(first, len(net.sizes)):
         if work.widths[variable] > 1:
             start, end = work.starts[variable], work.starts[variable + 1]
             _maximise(work.message, peaks, start, end, (end - start) // net.sizes[variable])
-            _add_to_bucket(work, _line_up_message(net, work, variable), peaks, work.message, 0)
+            _add_to_bucket(net, work, _line_up_message(net, work, variable), peaks, work.message, 0)
     for variable in range(len(net.sizes) - 1, first - 1, -1):
         step = (work.starts[variable + 1] - work.starts[variable]) // net.sizes[variable]
         at = work.starts[variable] + _cell(net, work, variable, best, 1)
@@ -289,7 +308,7 @@ def _best_states(net: Tables, work: Buckets, best: Codes) -> None:
         best[variable - first] = chosen
 
 
-@kernel
+@_inlined
 def _propagate(net: Tables, work: Buckets, first: int) -> None:
     """Leave in ``spare`` the joint posterior of each bucket's variables."""
     for variable in range(len(net.sizes) - 1, first - 1, -1):
@@ -302,20 +321,27 @@ def _propagate(net: Tables, work: Buckets, first: int) -> None:
             else:
                 for j in range(step):
                     work.message[j] = 0.0
-                _sum_bucket_into(work, _line_up_message(net, work, variable), work.message, 0, 1.0)
+                _sum_bucket_into(
+                    net, work, _line_up_message(net, work, variable), work.message, 0, 1.0
+                )
             for j in range(step):
                 for cell in range(start + j, end, step):
-                    work.spare[cell] = np.exp(work.cells[cell]) * work.message[j]
+                    work.spare[cell] = work.cells[cell] * work.message[j]
 
 
-@kernel
-def _sum_bucket_into(work: Buckets, bucket: int, small: Floats, at: int, weight: float) -> None:
-    start = work.starts[bucket]
-    for cell in range(work.starts[bucket + 1] - start):
-        small[at + work.places[cell]] += weight * work.spare[start + cell]
+@_inlined
+def _sum_bucket_into(
+    net: Tables, work: Buckets, bucket: int, small: Floats, at: int, weight: float
+) -> None:
+    length, step = _fill_places(net, work, bucket)
+    for state in range(net.sizes[bucket]):
+        large = work.spare[work.starts[bucket] + state * length :]
+        part = small[at + state * step :]
+        for cell in range(length):
+            part[work.places[cell]] += weight * large[cell]
 
 
-@kernel
+@_inlined
 def _read_marginals(net: Tables, work: Buckets, marginals: Floats) -> None:
     at = 0
     for variable in range(net.first_target, len(net.sizes)):
@@ -327,7 +353,7 @@ def _read_marginals(net: Tables, work: Buckets, marginals: Floats) -> None:
             at += 1
 
 
-@kernel
+@_inlined
 def _add_counts(net: Tables, work: Buckets, row: Codes, weight: float, counts: Floats) -> None:
     for variable in range(len(row)):
         if work.needed[variable]:
@@ -335,4 +361,4 @@ def _add_counts(net: Tables, work: Buckets, row: Codes, weight: float, counts: F
             if bucket < 0:
                 counts[at] += weight
             else:
-                _sum_bucket_into(work, bucket, counts, at, weight)
+                _sum_bucket_into(net, work, bucket, counts, at, weight)

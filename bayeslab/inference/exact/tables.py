@@ -104,5 +104,6 @@ def _without(array: _Array, names: Collection[str]) -> _Array:
     if not axes:
         return array
     kept = [axis for axis in range(len(array.names)) if axis not in axes]
-    values = np.einsum(array.values, range(len(array.names)), kept)
+    operands: list[Any] = [array.values, range(len(array.names)), kept]
+    values = np.einsum(*operands)  # quicker than ``sum`` over many short axes
     return _Array(tuple(array.names[axis] for axis in kept), values)

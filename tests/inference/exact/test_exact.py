@@ -23,6 +23,32 @@ LAMP = yes_no(
 )
 
 
+@pytest.fixture
+def lazily(monkeypatch):
+    """Small networks are answered as those with large cliques are."""
+    monkeypatch.setattr("bayeslab.inference.exact.junction_tree._LAZY_FROM", 0)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_lazy_propagation_equals_variable_elimination(seed, lazily, monkeypatch):
+    if seed % 2:  # as matrix products
+        monkeypatch.setattr("bayeslab.inference.exact.tables._SMALL", 0)
+    network, _ = random_case(seed, most_nodes=14)
+    evidence = random_evidence(network, seed)
+    for name, belief in bl.marginals(network, **evidence).items():
+        np.testing.assert_allclose(belief, bl.query(network, name, **evidence), atol=1e-12)
+
+
+def test_lazy_propagation_sees_a_clash_and_does_not_underflow(lazily):
+    with pytest.raises(bl.ImpossibleEvidenceError, match="Lamp = y and Power = n"):
+        bl.marginals(LAMP, {"Power": "n", "Lamp": "y"})
+    with pytest.raises(bl.ImpossibleEvidenceError):
+        bl.marginals(LAMP, {"Lamp": "y"}, likelihood={"Power": [0, 1]})
+    children = {f"C{i}": (["Class"], [1e-9, 0.5] if i < 50 else [0.5, 1e-9]) for i in range(100)}
+    beliefs = bl.marginals(yes_no(Class=([], 0.3), **children), dict.fromkeys(children, "y"))
+    assert beliefs["Class"]["y"] == pytest.approx(0.3)
+
+
 @pytest.mark.parametrize("seed", range(60))
 def test_every_exact_answer_equals_enumeration(seed):
     network, asked = random_case(seed, most_nodes=7)
