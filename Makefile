@@ -4,9 +4,11 @@ BIN := .venv/bin
 .PHONY: run test check
 
 run: .venv/installed
+	$(BIN)/python -m bayeslab.warming
 	$(BIN)/bayeslab
 
 test: .venv/installed-dev
+	$(BIN)/python -m bayeslab.warming
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 check: .venv/installed-dev node_modules/installed

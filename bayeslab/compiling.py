@@ -1,6 +1,7 @@
 """How hot loops are compiled, and how a front end learns that it is happening."""
 
 import inspect
+import pickle
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -24,23 +25,41 @@ def kernel(function: F, **options: bool) -> F:
     except RuntimeError:  # no folder to keep it in is writable
         return numba.njit(nogil=True, **options)(function)
     if is_jitted(compiled):  # under NUMBA_DISABLE_JIT it is the plain function
-        _recompile_when_imports_change(compiled)
+        # Both lean on private names of numba. If those move, kernels still run, and
+        # tests/test_compiling.py fails.
+        with suppress(AttributeError):
+            _recompile_when_imports_change(compiled)
+            _recompile_when_damaged(compiled._cache)
     return compiled
 
 
 def _recompile_when_imports_change(compiled: Any) -> None:
-    """numba's cache notices a change to a kernel's own file alone, not to those that it calls into.
+    """numba's cache notices a change to a kernel's own file alone, not to what that file imports.
 
-    So the times of those files are added to the stamp that it compares. The stamp is private to
-    numba: if it moves, kernels still run, and tests/test_compiling.py fails.
+    So the imported constants, and the times of the imported kernels' files, join its stamp.
     """
     function = compiled.py_func
-    kernels = [value.py_func for value in function.__globals__.values() if is_jitted(value)]
+    known = function.__globals__.values()
+    constants = [value for value in known if isinstance(value, int | float)]
+    kernels = [value.py_func for value in known if is_jitted(value)]
     files = {inspect.getfile(other) for other in kernels if other.__module__ != function.__module__}
-    with suppress(AttributeError):
-        index = compiled._cache._cache_file
-        times = [Path(file).stat().st_mtime for file in sorted(files)]
-        index._source_stamp = (index._source_stamp, *times)
+    times = [Path(file).stat().st_mtime for file in sorted(files)]
+    index = compiled._cache._cache_file
+    index._source_stamp = (index._source_stamp, *constants, *times)
+
+
+def _recompile_when_damaged(cache: Any) -> None:
+    """A full disk or a power cut can leave a file of the cache cut short."""
+    load = cache.load_overload
+
+    def load_if_whole(*arguments: Any) -> Any:
+        try:
+            return load(*arguments)
+        except (EOFError, pickle.UnpicklingError):
+            cache.flush()
+            return None
+
+    cache.load_overload = load_if_whole
 
 
 def bare_kernel(function: F, **options: bool) -> F:

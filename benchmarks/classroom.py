@@ -1,7 +1,4 @@
-"""Thirty students on one server. Each loads a sample, searches, and clicks evidence every 3 to 7 s.
-
-In the second round, one more user searches a wide table all the while.
-"""
+"""A class on one server. Each student loads a sample, searches, and clicks evidence every 3 to 7 s."""
 
 import asyncio
 import random
@@ -17,12 +14,14 @@ import bayeslab as bl
 from benchmarks.common import chromium, print_table, server
 from benchmarks.student import Student
 
-STUDENTS, CLICKS = 30, 10
+CLICKS = 10
+IDLE_SECONDS = 150
+SHORT_IDLE = f"import bayeslab.ui.store as store; store.IDLE_SECONDS = {IDLE_SECONDS}"
 SAMPLES = ["asia", "alarm", "nhanes", "penguins", "anes96", "commute"]
 
 
 async def attend(address: str, seat: int, everyone: asyncio.Barrier) -> tuple[list[float], int]:
-    """The seconds from each click to its new beliefs, and the number of errors and wrong answers."""
+    """The seconds from each click to the whole new page, and the number of errors and wrong answers."""
     rng, sample = random.Random(seat), bl.load_sample(SAMPLES[seat % len(SAMPLES)])
     url = address.replace("http", "ws") + "/_stcore/stream"
     async with connect(
@@ -41,15 +40,16 @@ async def attend(address: str, seat: int, everyone: asyncio.Barrier) -> tuple[li
         for click in range(1, CLICKS + 1):
             state, start = click % len(nodes[place]["states"]), time.perf_counter()
             await student.send(
-                "clicks", [[click, nodes[place]["name"], nodes[place]["states"][state]]]
+                "clicks", [[click, nodes[place]["name"], nodes[place]["states"][state], False]]
             )
             await student.until(lambda click=click: student.view["clicks"] == click)
+            if not student.view["live"]:
+                await student.send("painted", click)
+            await student.until_drawn()
             times.append(time.perf_counter() - start)
             wrong += student.view["evidence"] != [
                 state if i == place else -1 for i in range(len(nodes))
             ]
-            await asyncio.sleep(0.03)  # a frame or two
-            await student.send("painted", click)
             await asyncio.sleep(rng.uniform(3, 7))
         return times, wrong + len(student.faults)
 
@@ -59,49 +59,51 @@ async def lesson(address: str, n_students: int) -> list[tuple[list[float], int]]
     return await asyncio.gather(*(attend(address, seat, everyone) for seat in range(n_students)))
 
 
-def measure(name: str, address: str, process: psutil.Process) -> list[object]:
+def measure(name: str, n_students: int, address: str) -> list[object]:
     with ThreadPoolExecutor(1) as thread:  # Playwright has this thread's event loop
-        results = thread.submit(asyncio.run, lesson(address, STUDENTS)).result()
+        results = thread.submit(asyncio.run, lesson(address, n_students)).result()
     times = np.concatenate([seconds for seconds, _ in results])
     figures = (
         f"{np.median(times):.2f}",
         f"{np.quantile(times, 0.95):.2f}",
         f"{(times <= 1).mean():.0%}",
     )
-    return [
-        name,
-        *figures,
-        sum(faults for _, faults in results),
-        process.memory_info().rss // 2**20,
-    ]
+    return [name, *figures, sum(faults for _, faults in results)]
 
 
-def main() -> None:
+def megabytes(process: psutil.Process) -> str:
+    return f"{process.memory_info().rss // 2**20:,}"
+
+
+def beside_a_heavy_search() -> list[object]:
     wide = bl.sample(bl.random_network(600, 1500), 5000).to_csv(index=False).encode()
-    with server() as (address, process), sync_playwright() as playwright:
-        rows = [measure("30 students", address, process)]
+    with server() as (address, _), sync_playwright() as playwright:
         page = chromium(playwright)
         page.goto(address)
-        page.locator("input[type=file]").set_input_files(
-            {"name": "wide.csv", "mimeType": "text/csv", "buffer": wide}
-        )
+        file = {"name": "wide.csv", "mimeType": "text/csv", "buffer": wide}
+        page.locator("input[type=file]").set_input_files(file)
         page.get_by_text("600 columns").wait_for()
         page.get_by_role("link", name="Search").click()
         page.get_by_role("button", name="Search them all anyway").click()
-        rows.append(measure("30 more, and a heavy search", address, process))
-        page.get_by_role("button", name="Stop").first.wait_for(
-            state="attached"
-        )  # it ran throughout
+        row = measure("30 students, and a heavy search", 30, address)
+        page.get_by_role("button", name="Stop").first.wait_for(state="attached")  # it still runs
+        return row
+
+
+def main() -> None:
+    with server(SHORT_IDLE) as (address, process):
+        rows = [measure("6 students", 6, address)]
+        memory = [megabytes(process)]
+        rows.append(measure("100 students", 100, address))
+        memory.append(megabytes(process))
+        time.sleep(IDLE_SECONDS + 10)
+        memory.append(megabytes(process))
+    rows.append(beside_a_heavy_search())
     print_table(
-        [
-            "Class",
-            "Median click, s",
-            "95th percentile",
-            "Within 1 s",
-            "Errors or mix-ups",
-            "Server MB",
-        ],
-        rows,
+        ["Class", "Median click, s", "95th percentile", "Within 1 s", "Errors or mix-ups"], rows
+    )
+    print_table(
+        ["", "After 6 students", "After 100 more", "Once they are idle"], [["Server MB", *memory]]
     )
 
 

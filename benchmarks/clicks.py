@@ -1,4 +1,4 @@
-"""From a click on a state of alarm to the frame that shows the new beliefs, in headless Chromium."""
+"""From a click on a state to the frame that shows the new beliefs, in headless Chromium."""
 
 import statistics
 
@@ -8,33 +8,58 @@ from bayeslab.samples import FOLDER
 from benchmarks.common import chromium, print_table, server
 
 CLICKS = 30
-TIME_A_CLICK = """(button) => new Promise((done) => {
+# Returns the milliseconds to the new bars, and to the page that the server then draws around them.
+TIME_A_CLICK = """async (button) => {
+  const boxes = button.closest(".boxes");
   const start = performance.now();
-  const painted = () => requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
-  new MutationObserver(painted).observe(button.closest(".boxes"), { attributeFilter: ["data-clicks"] });
+  const paintedAfter = (attribute) => new Promise((done) => {
+    const painted = () => requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
+    new MutationObserver(painted).observe(boxes, { attributeFilter: [attribute] });
+  });
+  const times = Promise.all([paintedAfter("data-shown"), paintedAfter("data-clicks")]);
   button.click();
-})"""
+  return times;
+}"""
 
 
-def measure(page: Page, address: str) -> list[float]:
-    page.goto(address)
+def open_alarm(page: Page) -> None:
     page.locator("input[type=file]").set_input_files(FOLDER / "alarm.bif")
     page.get_by_text("This is a network").wait_for()
+
+
+def open_nhanes(page: Page) -> None:
+    page.locator("input[type=file]").wait_for(state="attached")
+    page.locator(".st-key-sample").get_by_text("nhanes").click()
+    page.get_by_text("5,224 rows").wait_for()
+
+
+def measure(page: Page) -> list[str]:
     page.get_by_role("link", name="Explore").click()
     times = []
     for i in range(CLICKS):
-        page.locator(".stVegaLiteChart").wait_for(timeout=60_000)
-        page.wait_for_timeout(1200)
-        button = page.locator(".box").nth(7 * (i % 5)).get_by_role("button").last
-        times.append(button.evaluate(TIME_A_CLICK))
-    return times
+        page.locator(".stVegaLiteChart").first.wait_for(timeout=60_000)
+        page.wait_for_timeout(1500)
+        box = page.locator(".box:not(.target)").nth(i % 5)
+        times.append(box.get_by_role("button").last.evaluate(TIME_A_CLICK))
+    bars, answers = zip(*times, strict=True)
+    return [
+        f"{figure:.0f}"
+        for figure in (statistics.median(bars), max(bars), statistics.median(answers))
+    ]
 
 
 def main() -> None:
+    rows = []
     with server() as (address, _), sync_playwright() as playwright:
-        times = measure(chromium(playwright), address)
-    row = [CLICKS, f"{statistics.median(times):.0f}", f"{max(times):.0f}"]
-    print_table(["Clicks", "Median, milliseconds", "Slowest"], [row])
+        page = chromium(playwright)
+        for name, load in {"alarm": open_alarm, "nhanes in full detail": open_nhanes}.items():
+            page.goto(address)
+            load(page)
+            rows.append([name, *measure(page)])
+    print_table(
+        [f"Milliseconds, {CLICKS} clicks", "Bars, median", "Slowest", "The server's reply, median"],
+        rows,
+    )
 
 
 if __name__ == "__main__":

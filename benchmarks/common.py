@@ -84,11 +84,12 @@ def chromium(playwright: Playwright) -> Page:
 
 
 @contextmanager
-def server() -> Iterator[tuple[str, psutil.Process]]:
-    """The app's address, once it listens, and its process."""
+def server(setup: str = "") -> Iterator[tuple[str, psutil.Process]]:
+    """The app's address, once it listens, and its process, which runs the code in ``setup`` first."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "bayeslab", "--no-browser", "--port", str(port)]
+    script = f"{setup}\nfrom bayeslab.cli import main\nmain()"
+    command = [sys.executable, "-c", script, "--no-browser", "--port", str(port)]
     with (
         tempfile.TemporaryDirectory() as work,
         subprocess.Popen(

@@ -1,6 +1,6 @@
 """A browser without its drawing: it speaks Streamlit's protocol as the pages do.
 
-Thirty real browsers would take the processor from the server that is being measured.
+A hundred real browsers would take the processor from the server that is being measured.
 """
 
 import asyncio
@@ -26,14 +26,14 @@ class Student:
     async def go_to(self, page: str) -> None:
         self._page, self._messages = page, {}
         await self._rerun(BackMsg())
-        await self.until(lambda: not self._is_running)
+        await self.until_drawn()
 
     async def pick_sample(self, name: str) -> None:
         message = BackMsg()
         widget = message.rerun_script.widget_states.widgets.add(id=self._samples_id)
         widget.string_array_value.data.append(name)
         await self._rerun(message)
-        await self.until(lambda: not self._is_running)
+        await self.until_drawn()
 
     async def send(self, name: str, value: Any) -> None:
         """As the graph does."""
@@ -45,8 +45,11 @@ class Student:
         )
         await self._rerun(message)
 
+    async def until_drawn(self) -> None:
+        await self.until(lambda: not self._is_running)
+
     async def until(self, holds: Callable[[], bool]) -> None:
-        async with asyncio.timeout(180):
+        async with asyncio.timeout(900):
             while not holds():
                 await self._changed.wait()
                 self._changed.clear()

@@ -21,6 +21,7 @@ bar = st.container(horizontal=True, vertical_alignment="center")
 shares = [1, 1.1] if question.panel == "summing" else [1.9, 1]  # the working has wide tables
 left, right = st.columns(shares, gap="medium")
 
+graph.send_model(question)
 with left:
     graph.show(question)
 with bar:

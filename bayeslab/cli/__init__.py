@@ -1,5 +1,6 @@
 """The command line: parse, call, print."""
 
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -10,9 +11,11 @@ from bayeslab.cli.commands import commands
 from bayeslab.errors import BayesLabError, collected_warnings
 
 USER_FAULT = 2
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # Python's own 700 slows imports and searches
 
 
 def main() -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a console that lacks a letter must not crash
             stream.reconfigure(errors="backslashreplace")

@@ -22,7 +22,7 @@ from bayeslab.project import findings
 from bayeslab.project.pages import EffectQuestion
 from bayeslab.project.project import Project
 from bayeslab.report.caveats import caveats
-from bayeslab.report.live import live_model
+from bayeslab.views.graphs.live import live_model
 from bayeslab.views.graphs.still import network_svg
 from bayeslab.views.graphs.thinning import main_variables
 from bayeslab.views.templating import render
@@ -33,6 +33,7 @@ from bayeslab.views.text.scores import cost_verdict, score_table
 
 _MOST_OUTCOMES = 6
 _DRIVERS_IN_FULL = 6
+_SCRIPTS = files("bayeslab.views.web") / "junction.js", files("bayeslab.report") / "beliefs.js"
 _MOST_COLUMNS_LISTED = 60
 
 
@@ -58,7 +59,7 @@ def report_html(project: Project) -> str:
             picture=network_svg(network, Scenario(), shown),
             n_hidden=len(network.nodes) - len(shown),
             model=live_model(network, shown),
-            script=Markup((files("bayeslab.report") / "beliefs.js").read_text(encoding="utf-8")),
+            script=Markup("\n".join(path.read_text(encoding="utf-8") for path in _SCRIPTS)),
             scenarios=_scenarios(project, network, focuses),
             prediction=_prediction(project),
             caveats=list(caveats(project)),

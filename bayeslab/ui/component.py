@@ -25,6 +25,11 @@ export default function ({ parentElement, data, setStateValue }) {
   };
 }
 """
+_KEEP_MODEL = """
+export default function ({ data }) {
+  if (globalThis.bayeslabModel?.id !== data.id) globalThis.bayeslabModel = { ...data };
+}
+"""
 
 
 def load_scripts() -> None:
@@ -32,6 +37,14 @@ def load_scripts() -> None:
     script = f"{assets.script()}\nexport default function () {{}}"
     with st.container(key="scripts"):
         st.components.v2.component("bayeslab_scripts", js=script)(key="bayeslab-scripts")
+
+
+def send_model(model: Payload) -> None:
+    """Apart from its view's data, which changes with every click: the browser caches what does not."""
+    with st.container(key="model"):
+        st.components.v2.component("bayeslab_model", js=_KEEP_MODEL)(
+            key="bayeslab-model", data=model
+        )
 
 
 def picture(

@@ -32,11 +32,12 @@ def serve(host: str, port: int | None, open_browser: bool, keep_days: float | No
 
 
 def _warm_up() -> None:
-    """Load the library and the first sample while the browser is loading its own scripts."""
+    """Load the library, its kernels and the first sample while the browser is loading its own scripts."""
     while not runtime.exists():
         time.sleep(0.02)
     # A page starts with the same import, so it waits for this one and does not race it.
     import_module("bayeslab.ui.shell").Workspace().settle()
+    import_module("bayeslab.warming").warm_up()
 
 
 def _check_free(host: str, port: int) -> None:

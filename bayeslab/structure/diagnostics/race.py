@@ -2,13 +2,14 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import cast
 
 import pandas as pd
 
+from bayeslab.compiling import announce_compiling
 from bayeslab.data.binning import Bins
 from bayeslab.data.dataset import Dataset
 from bayeslab.data.encoding import prepare
@@ -166,10 +167,20 @@ def race(
     searches: dict[str, SearchResult] = {}
     seconds: dict[str, float] = {}
     for method in cast(Sequence[Method], distinct_names(methods)):
-        start = time.perf_counter()
-        searches[method] = search_by(method=method)
-        seconds[method] = time.perf_counter() - start
+        searches[method], seconds[method] = _timed(partial(search_by, method=method))
     return Race(searches, seconds)
+
+
+def _timed(search: Callable[[], SearchResult]) -> tuple[SearchResult, float]:
+    """A search that had to compile its kernels runs again, so that the race is fair."""
+    compiles: list[str] = []
+    start = time.perf_counter()
+    with announce_compiling(compiles.append):
+        result = search()
+    if compiles and result.complete:
+        start = time.perf_counter()
+        result = search()
+    return result, time.perf_counter() - start
 
 
 def floor_cost(search: SearchResult) -> int:

@@ -1,5 +1,6 @@
 """The network with its belief bars."""
 
+import secrets
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -14,6 +15,7 @@ from bayeslab.ui import component
 from bayeslab.ui.explore.question import Question
 from bayeslab.ui.widgets import bound, labelled
 from bayeslab.views.graphs.beliefs import Beliefs, belief_graph, beliefs_in, utilities_in
+from bayeslab.views.graphs.live import live_model
 from bayeslab.views.graphs.payload import Payload
 from bayeslab.views.graphs.thinning import main_variables
 
@@ -57,9 +59,29 @@ def hidden_part(question: Question) -> None:
         )
 
 
+def send_model(question: Question) -> None:
+    if model := _model(question):
+        component.send_model(model)
+
+
+def _model(question: Question) -> Payload | None:
+    """What the browser needs to work the bars out itself, unless the network is too large."""
+    network = question.network
+
+    def write() -> Payload:
+        model = None if question.diagram else live_model(network, network.nodes)
+        return {"id": secrets.token_hex(6), "model": model}
+
+    written = question.project.results.remember("model for the browser", network, write)
+    return written if written["model"] else None
+
+
 @st.fragment
 def show(question: Question) -> None:
-    """A click reruns this alone. Once the bars are painted, the browser asks for the rest."""
+    """The bars come first, and then the rest of the page.
+
+    If the browser cannot work them out, a click reruns this alone, and the browser then asks for the rest.
+    """
     if st.session_state.pop("bars painted", False):
         st.rerun()
     network = question.network
@@ -72,6 +94,8 @@ def show(question: Question) -> None:
             question.set_scenario(question.page.scenario.toggled(variable, state))
         else:
             question.set_finding(question.clicking, name, state)
+        if _model(question):
+            catch_up(None)
 
     def catch_up(_: Any) -> None:
         st.session_state["bars painted"] = True
@@ -153,6 +177,25 @@ def _moment(question: Question, names: list[str]) -> Payload:
         "selected": names.index(question.selected) if marks_selection else -1,
         "method": method,
         "everyArc": question.page.drawn == "arcs",
+        "live": _live(question),
+    }
+
+
+def _live(question: Question) -> Payload | None:
+    """The evidence so far, for the browser to add a click to."""
+    model = _model(question)
+    if model is None:
+        return None
+    evidence = question.scenario.on(question.network)
+    states = question.network.states
+    weights = {name: evidence.weights(name).tolist() for name in evidence.observed}
+    for name, forced in question.scenario.do.items():
+        weights[name] = [float(state == forced) for state in states[name]]
+    return {
+        "model": model["id"],
+        "weights": list(weights.items()),
+        "forced": list(question.scenario.do),
+        "clicking": question.clicking,
     }
 
 

@@ -18,6 +18,7 @@ _SCRIPTS = (
     "partings",
     "race",
     "truth",
+    "junction",
     "beliefs",
     "sketch",
     "editor",

@@ -59,11 +59,38 @@ class Beliefs {
     if (!also) this.evidence[id] = off ? -1 : state;
     this.unanswered.push([++this.clicks, name, off ? null : states[state], also]);
     this.markEvidence();
-    this.send("clicks", [...this.unanswered]);
+    this.answerAtOnce();
+    afterPaint(() => this.send("clicks", [...this.unanswered]));
+  }
+
+  // Where the browser has the network's tree, the bars need not wait for the server.
+  answerAtOnce() {
+    const { live, priors } = this.data;
+    const tree = live && this.tree();
+    if (!tree || this.unanswered.some(([, , , also]) => also)) return;
+    const [weights, forced] = [new Map(live.weights), new Set(live.forced)];
+    const { nodes } = this.stage.graph;
+    for (const [, name, chosen] of this.unanswered) {
+      weights.delete(name);
+      forced.delete(name);
+      if (chosen === null) continue;
+      weights.set(name, nodes.find((node) => node.name === name).states.map((state) => Number(state === chosen)));
+      if (live.clicking === "do") forced.add(name);
+    }
+    const beliefs = tree.beliefsGiven(weights, [...forced]);
+    if (!beliefs) return; // the server names the clash
+    this.boxes.forEach(({ rows }, id) => rows.forEach((row, state) => this.showBelief(row, beliefs.get(nodes[id].name)[state], priors?.[id][state])));
+    this.layer.dataset.shown = this.clicks;
+  }
+
+  tree() {
+    const sent = globalThis.bayeslabModel;
+    if (sent && sent.id === this.data.live?.model) return (sent.tree ??= new JunctionTree(sent.model));
   }
 
   update(data) {
-    const waited = this.unanswered.length;
+    this.data = data;
+    const waited = this.unanswered.length && !data.live;
     this.unanswered = this.unanswered.filter(([click]) => click > data.clicks);
     if (waited && !this.unanswered.length) afterPaint(() => this.send("painted", Date.now()));
     if (!this.unanswered.length) [this.clicks, this.evidence] = [data.clicks, [...data.evidence]];
@@ -84,7 +111,9 @@ class Beliefs {
     this.selected = data.selected;
     this.everyArc = data.everyArc;
     this.method.textContent = data.method;
-    this.layer.dataset.clicks = data.clicks;
+    this.layer.dataset.clicks = this.layer.dataset.shown = data.clicks;
+    if (this.unanswered.length) this.answerAtOnce();
+    else setTimeout(() => this.tree(), 100); // so that the first click finds it built
     this.markEvidence();
     this.stage.restyle();
   }

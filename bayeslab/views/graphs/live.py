@@ -1,4 +1,4 @@
-"""A network as data for the report's script, which answers the reader's clicks with no server."""
+"""A network as data for ``web/junction.js``, which answers clicks in the browser, with no server."""
 
 import base64
 from collections.abc import Collection
