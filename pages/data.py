@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from bayeslab.ui.data import bins, contents, loading, reading, recent
+from bayeslab.ui.data import bins, contents, loading, reading, recent, tour
 from bayeslab.ui.notices import show_refusal
 from bayeslab.ui.shell import enter
 from bayeslab.ui.widgets import next_step, order_in_time, target_picker
@@ -19,7 +19,9 @@ choosing, showing = st.columns([1, 2.3], gap="large")
 
 with choosing:
     st.subheader("bayeslab", anchor=False)
-    st.markdown("Load a table, watch a search find what matters, then question the network.")
+    st.markdown(
+        "Turn a table into a Bayesian network: see what drives an outcome, and ask what if."
+    )
     loading.uploader(workspace)
     loading.sample_picker(workspace)
     target_picker(workspace)
@@ -37,3 +39,5 @@ with showing:
         if tab.open:
             with tab:
                 show(workspace)
+    if tabs[0].open:
+        tour.show(workspace)

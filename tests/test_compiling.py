@@ -1,4 +1,4 @@
-"""``compiling`` leans on two private parts of numba. These tests fail when either has no effect."""
+"""``compiling`` leans on private parts of numba. These tests fail when one has no effect."""
 
 import os
 import subprocess
@@ -11,6 +11,7 @@ from numba.core.errors import NumbaError
 from bayeslab.compiling import bare_kernel, kernel
 from tests.reference import ROOT
 
+IMPORTED = 1
 CALLEE = """
 from bayeslab.compiling import kernel
 
@@ -65,3 +66,30 @@ def test_a_cached_kernel_is_compiled_again_when_one_that_it_imports_changes(tmp_
     callee.write_text(CALLEE.format(5))
     os.utime(callee, (a_minute_later, a_minute_later))
     assert run_caller() == "10 compiled"
+
+
+@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
+def test_a_kernel_whose_cache_is_cut_short_is_compiled_again(suffix, tmp_path, monkeypatch):
+    monkeypatch.setattr("numba.config.CACHE_DIR", str(tmp_path))
+
+    def answer():
+        return 42
+
+    kernel(answer)()
+    [file] = tmp_path.rglob(f"*.{suffix}")
+    file.write_bytes(file.read_bytes()[:60])
+    assert kernel(answer)() == 42
+    mended = kernel(answer)
+    assert mended() == 42
+    assert mended.stats.cache_hits
+
+
+def test_a_cached_kernel_is_compiled_again_when_a_constant_changes(tmp_path, monkeypatch):
+    monkeypatch.setattr("numba.config.CACHE_DIR", str(tmp_path))
+
+    def imported():
+        return IMPORTED
+
+    assert kernel(imported)() == 1
+    monkeypatch.setitem(globals(), "IMPORTED", 2)
+    assert kernel(imported)() == 2

@@ -1,5 +1,6 @@
 """The command line: parse, call, print."""
 
+import errno
 import gc
 import io
 import sys
@@ -19,7 +20,15 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a console that lacks a letter must not crash
             stream.reconfigure(errors="backslashreplace")
-    sys.exit(run(sys.argv[1:]))
+    try:
+        status = run(sys.argv[1:])
+        sys.stdout.flush()
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EPIPE):
+            raise
+        sys.stdout = io.StringIO()  # or Python would try again as it exits
+        status = _fail(f"The output cannot be written: {error.strerror}. Send it elsewhere.")
+    sys.exit(status)
 
 
 def run(arguments: Sequence[str]) -> int:

@@ -27,7 +27,8 @@ export default function ({ parentElement, data, setStateValue }) {
 """
 _KEEP_MODEL = """
 export default function ({ data }) {
-  if (globalThis.bayeslabModel?.id !== data.id) globalThis.bayeslabModel = { ...data };
+  const sent = JSON.parse(new TextDecoder().decode(data));
+  if (globalThis.bayeslabModel?.id !== sent.id) globalThis.bayeslabModel = sent;
 }
 """
 
@@ -39,7 +40,7 @@ def load_scripts() -> None:
         st.components.v2.component("bayeslab_scripts", js=script)(key="bayeslab-scripts")
 
 
-def send_model(model: Payload) -> None:
+def send_model(model: bytes) -> None:
     """Apart from its view's data, which changes with every click: the browser caches what does not."""
     with st.container(key="model"):
         st.components.v2.component("bayeslab_model", js=_KEEP_MODEL)(

@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 import streamlit as st
@@ -12,6 +13,7 @@ from bayeslab.compiling import announce_compiling
 from bayeslab.errors import collected_warnings
 from bayeslab.progress import OnProgress, Progress, StoppedError
 from bayeslab.project.results import Results, Work, as_key
+from bayeslab.ui.sharing import SHARED_RESULTS, shared
 
 T = TypeVar("T")
 
@@ -69,7 +71,9 @@ class Job(Generic[T]):
     def _report(self, progress: Progress) -> bool:
         if time.monotonic() > self._reported_at + _BETWEEN_REPORTS:
             end = f"of {progress.total:,}" if progress.total else "so far"
-            self.status = f"{progress.stage}… {progress.done:,} {end}"
+            self.status = f"{progress.stage}…"
+            if progress.done or progress.total:
+                self.status += f" {progress.done:,} {end}"
             self._give_way()
             self._reported_at = time.monotonic()
         return self.stopped
@@ -102,6 +106,8 @@ class BackgroundResults(Results):
         if (result := self.known(name, key)) is not None:
             self.stop(name)  # the user went back on the change that started it
             return result
+        if name in SHARED_RESULTS:
+            work = partial(shared, (name, key), work)
         job = self._job(name, key, work)
         with st.container(key=f"aside-{name}"):
             job.wait(name, job.stop, self._on_tick)

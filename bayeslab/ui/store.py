@@ -1,8 +1,10 @@
 """Each browser's workspace, held by the server under a key that only that browser knows."""
 
 import atexit
+import ctypes
 import gc
 import logging
+import platform
 import secrets
 import threading
 import time
@@ -11,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from weakref import WeakValueDictionary
 
+import pyarrow
 import streamlit as st
 
 from bayeslab.ui.keeping import policy
@@ -55,6 +58,7 @@ class Store:
     def free_memory(self) -> None:
         if self._let_go():
             gc.collect()
+            _return_free_memory()
 
     def _let_go(self) -> bool:
         """Unload the idle; and past the bounds, the longest idle, even if they are not on disk."""
@@ -95,6 +99,13 @@ class Store:
     def write_all(self) -> None:
         for _, workspace in self.workspaces():
             workspace.shelf.write_changes()
+
+
+def _return_free_memory() -> None:
+    """Allocators keep what was freed, for later. Only Arrow's and glibc's can be told not to."""
+    pyarrow.default_memory_pool().release_unused()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _logging_faults(chore: Callable[[], None]) -> None:

@@ -20,6 +20,7 @@ from bayeslab.model.network import Network
 
 _MAX_COLUMNS = 512
 _LAZY_FROM = 12_000  # cells for each variable; with fewer, filling them costs less than planning
+_LEAST_VARIABLES = 100  # planning costs as much for fewer, since each then has many neighbours
 _trees: WeakKeyDictionary[Network, "JunctionTree | TooLargeError"] = WeakKeyDictionary()
 _lock = threading.Lock()
 
@@ -74,7 +75,7 @@ class JunctionTree:
 
     def marginals(self, evidence: Evidence) -> Floats:
         """Every variable's posterior, end to end: ``spans`` says where each one lies."""
-        if self.n_cells > _LAZY_FROM * len(self._sizes):
+        if self.n_cells > _LAZY_FROM * max(len(self._sizes), _LEAST_VARIABLES):
             return self._lazily(evidence)
         if evidence.interventions:
             tables = {name: node.table for name, node in evidence.network.nodes.items()}

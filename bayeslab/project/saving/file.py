@@ -3,6 +3,7 @@
 import gzip
 import re
 from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 import msgspec
 
@@ -26,6 +27,8 @@ SUFFIX = ".bayeslab"
 
 T = TypeVar("T")
 
+_texts: WeakKeyDictionary[Network, msgspec.Raw] = WeakKeyDictionary()
+
 
 def looks_like(file: File) -> bool:
     start = re.compile(rb'\s*{\s*"format":\s*"%s"' % schema.FORMAT.encode())
@@ -35,7 +38,7 @@ def looks_like(file: File) -> bool:
 def dumps(part: msgspec.Struct) -> bytes:
     document = {"format": schema.FORMAT, "version": schema.VERSION, **msgspec.structs.asdict(part)}
     text = msgspec.json.encode(document, enc_hook=_as_document)
-    return gzip.compress(text, compresslevel=3, mtime=0)
+    return gzip.compress(text, compresslevel=1, mtime=0)
 
 
 def load(file: File, kind: type[T]) -> T:
@@ -81,9 +84,13 @@ def restored_table(stored: schema.Table) -> TableSource:
     )
 
 
-def _as_document(part: Network | Worksheet) -> dict[str, Any]:
-    """These two have formats of their own."""
-    return worksheets.to_document(part) if isinstance(part, Worksheet) else native.to_document(part)
+def _as_document(part: Network | Worksheet) -> dict[str, Any] | msgspec.Raw:
+    """These two have formats of their own. A network is saved again at each click, so its text is kept."""
+    if isinstance(part, Worksheet):
+        return worksheets.to_document(part)
+    if part not in _texts:
+        _texts[part] = msgspec.Raw(msgspec.json.encode(native.to_document(part)))
+    return _texts[part]
 
 
 def _from_document(kind: type, value: Any) -> Any:

@@ -3,10 +3,13 @@
 import streamlit as st
 
 from bayeslab.data.weights import Weighting
+from bayeslab.errors import BayesLabError
 from bayeslab.options import WeightKind
+from bayeslab.project.project import Project
 from bayeslab.ui.text import plain
 from bayeslab.ui.widgets import bound, labelled, tied
 from bayeslab.ui.workspace import Workspace
+from bayeslab.views.palette import GRAPH
 from bayeslab.views.text.columns import column_summary
 
 _MISSING = {"available": "Use the other cells", "state": "Treat as a state", "drop": "Drop the row"}
@@ -62,25 +65,48 @@ def _weights(workspace: Workspace) -> None:
 
 
 def columns(workspace: Workspace) -> None:
-    summary = column_summary(
-        workspace.project.columns.values(), workspace.project.choices["targets"]
-    )
+    project = workspace.project
+    summary = column_summary(project.columns.values(), project.choices["targets"])
+    shares = _shares(project)
+    place = summary.columns.get_loc("States or bins")
+    summary.insert(place, "Distribution", [shares.get(name, []) for name in summary["Column"]])
+    # The states come last, and take whatever room is left.
+    summary.insert(place, "Missing", summary.pop("Missing"))
     st.dataframe(
         summary,
         hide_index=True,
         row_height=30,
         height=min(540, 37 + 30 * len(summary)),
         column_config={
-            "Column": st.column_config.TextColumn(width=150),
-            "Role": st.column_config.TextColumn(width=70),
+            "Column": st.column_config.TextColumn(width=140),
+            "Role": st.column_config.TextColumn(width=66),
             "Type": st.column_config.TextColumn(width=110),
-            "Question": st.column_config.TextColumn(width=190),
-            "States or bins": st.column_config.TextColumn(
-                width=210 if "Question" in summary else 400
+            "Question": st.column_config.TextColumn(width=170),
+            "Missing": st.column_config.NumberColumn(width=66, format="percent", step=0.001),
+            "Distribution": st.column_config.BarChartColumn(
+                width=96,
+                y_min=0,
+                color=GRAPH["belief"],
+                help="The share of each state, in their order",
             ),
-            "Missing": st.column_config.NumberColumn(width=70, format="percent", step=0.001),
+            "States or bins": st.column_config.TextColumn(
+                width=140 if "Question" in summary else 380
+            ),
         },
     )
+
+
+def _shares(project: Project) -> dict[str, list[float]]:
+    try:
+        data = project.data
+    except BayesLabError:  # the notes above tell why no row is left
+        return {}
+
+    def count() -> dict[str, list[float]]:
+        counts = {name: data.counts([name]) for name in data.variables}
+        return {name: (n / (n.sum() or 1)).tolist() for name, n in counts.items()}
+
+    return project.results.remember("shares", data, count)
 
 
 def first_rows(workspace: Workspace) -> None:

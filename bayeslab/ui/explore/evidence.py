@@ -4,7 +4,7 @@ import streamlit as st
 
 from bayeslab.errors import BayesLabError, ImpossibleEvidenceError, counted
 from bayeslab.inference.scenario import Scenario
-from bayeslab.model.variable import Variable
+from bayeslab.model.variable import Variable, as_number
 from bayeslab.ui import notices
 from bayeslab.ui.explore.question import Question
 from bayeslab.ui.text import plain
@@ -101,22 +101,37 @@ def _value(question: Question, variable: Variable) -> None:
     key = f"value of {variable.name}"
 
     def take() -> None:
-        if (value := st.session_state[key]) is not None:
-            state = variable.states[variable.index(value)]
-            question.set_finding(question.clicking, variable.name, state)
+        value = st.session_state[key]
+        if variable.cuts:
+            value = _state_of_number(question, variable, value) if value.strip() else None
+        question.set_finding(question.clicking, variable.name, value)
 
     if variable.cuts:
-        st.number_input(
+        # A field for numbers would drop the comma of 5,4 without a word.
+        st.text_input(
             "Its value",
-            value=None,
-            format="%g",
-            step=1.0,
             placeholder="Type a number, then Enter",
             key=key,
-            on_change=take,
+            on_change=notices.refusable(take),
         )
     else:
         st.selectbox("Its state", variable.states, index=None, key=key, on_change=take)
+
+
+def _state_of_number(question: Question, variable: Variable, text: str) -> str:
+    number = as_number(text.strip())
+    if number is None:
+        raise BayesLabError(
+            f"{text!r} is no number for {variable.name!r}. Write it as 5.4 or 1200, with no comma or unit."
+        )
+    state = variable.states[variable.index(number)]
+    seen = question.project.table.select_dtypes("number").get(variable.name)
+    if question.data and seen is not None and not seen.min() <= number <= seen.max():
+        notices.tell(
+            f"In the table, {variable.name} runs from {seen.min():g} to {seen.max():g}. "
+            f"{number:g} is outside that, and counts as {state}."
+        )
+    return state
 
 
 def _likelihood(question: Question, variable: Variable) -> None:

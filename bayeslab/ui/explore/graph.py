@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+import msgspec
 import streamlit as st
 
 import bayeslab as bl
@@ -61,7 +62,7 @@ def hidden_part(question: Question) -> None:
 
 def send_model(question: Question) -> None:
     if model := _model(question):
-        component.send_model(model)
+        component.send_model(model["json"])
 
 
 def _model(question: Question) -> Payload | None:
@@ -70,10 +71,11 @@ def _model(question: Question) -> Payload | None:
 
     def write() -> Payload:
         model = None if question.diagram else live_model(network, network.nodes)
-        return {"id": secrets.token_hex(6), "model": model}
+        sent = {"id": secrets.token_hex(6), "model": model}
+        return {"id": sent["id"], "json": model and msgspec.json.encode(sent)}
 
     written = question.project.results.remember("model for the browser", network, write)
-    return written if written["model"] else None
+    return written if written["json"] else None
 
 
 @st.fragment

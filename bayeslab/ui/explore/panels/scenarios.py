@@ -1,6 +1,7 @@
 """The Scenarios panel: saved sets of evidence, side by side."""
 
 from contextlib import suppress
+from itertools import count
 
 import streamlit as st
 
@@ -81,12 +82,19 @@ def _policies(question: Question, scenarios: dict[str, Scenario]) -> None:
 
 def _save(question: Question) -> None:
     page = question.page
-    findings = ", ".join(page.scenario.labels().values())
-    name = st.session_state["scenario-name"].strip() or findings or "No evidence"
+    name = st.session_state["scenario-name"].strip() or _name_by_findings(page.scenario, page.saved)
     replaced = page.saved.get(name)
     page.saved[name] = page.scenario
     if replaced is not None and replaced != page.scenario:
         _offer_back(question, name, replaced, f"The scenario {name!r} was replaced.")
+
+
+def _name_by_findings(scenario: Scenario, saved: dict[str, Scenario]) -> str:
+    """It starts with a number, since a legend cuts long names short, and two may begin alike."""
+    findings = ", ".join(scenario.labels().values()) or "No evidence"
+    taken = {name.partition(":")[0] for name, other in saved.items() if other != scenario}
+    number = next(number for number in count(1) if str(number) not in taken)
+    return f"{number}: {findings}"
 
 
 def _delete(question: Question, name: str) -> None:

@@ -1,0 +1,45 @@
+"""A class makes the same search of the same table many times over. One run serves them all."""
+
+import threading
+from collections.abc import Hashable
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
+
+from bayeslab.progress import OnProgress, Progress, StoppedError
+from bayeslab.project.results import Work
+
+T = TypeVar("T")
+
+SHARED_RESULTS = ("search", "network")  # immutable, and their keys hold the table's fingerprint
+_SECONDS_BETWEEN_LOOKS = 0.1
+
+# Each lasts only as long as some project holds it.
+_results: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
+_turns: WeakValueDictionary[Hashable, threading.Semaphore] = WeakValueDictionary()
+_lock = threading.Lock()
+
+
+def shared(key: Hashable, work: Work[T], on_progress: OnProgress | None) -> T:
+    """The result of whoever does this work first. One that was stopped is partial, and is not shared."""
+    was_stopped = False
+
+    def watch(progress: Progress) -> bool:
+        nonlocal was_stopped
+        if on_progress and on_progress(progress):
+            was_stopped = True
+        return was_stopped
+
+    with _lock:
+        turn = _turns.setdefault(key, threading.Semaphore())
+    while not turn.acquire(timeout=_SECONDS_BETWEEN_LOOKS):
+        if watch(Progress("Sharing a run with another user", 0)):
+            raise StoppedError
+    try:
+        result = _results.get(key)
+        if result is None:
+            result = work(watch)
+            if not was_stopped:
+                _results[key] = result
+        return result
+    finally:
+        turn.release()
