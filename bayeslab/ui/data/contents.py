@@ -72,13 +72,14 @@ def columns(workspace: Workspace) -> None:
     summary.insert(place, "Distribution", [shares.get(name, []) for name in summary["Column"]])
     # The states come last, and take whatever room is left.
     summary.insert(place, "Missing", summary.pop("Missing"))
+    name_width = min(280, max(110, 7 * int(summary["Column"].str.len().max())))
     st.dataframe(
         summary,
         hide_index=True,
         row_height=30,
         height=min(540, 37 + 30 * len(summary)),
         column_config={
-            "Column": st.column_config.TextColumn(width=140),
+            "Column": st.column_config.TextColumn(width=name_width),
             "Role": st.column_config.TextColumn(width=66),
             "Type": st.column_config.TextColumn(width=110),
             "Question": st.column_config.TextColumn(width=170),

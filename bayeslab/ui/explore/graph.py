@@ -15,12 +15,19 @@ from bayeslab.inference.scenario import Scenario
 from bayeslab.ui import component
 from bayeslab.ui.explore.question import Question
 from bayeslab.ui.widgets import bound, labelled
-from bayeslab.views.graphs.beliefs import Beliefs, belief_graph, beliefs_in, utilities_in
+from bayeslab.views.graphs.beliefs import (
+    Beliefs,
+    belief_graph,
+    beliefs_in,
+    strongest_neighbours,
+    utilities_in,
+)
 from bayeslab.views.graphs.live import live_model
 from bayeslab.views.graphs.payload import Payload
 from bayeslab.views.graphs.thinning import main_variables
 
 _READABLE = 60  # past this many variables, the graph starts on a neighbourhood
+_FEW = 12  # the neighbours that are drawn of a variable whose blanket is past that too
 _DRAWN = {
     "main": "The columns that tell most, with their strong arcs",
     "columns": "Every column, with the strong arcs",
@@ -233,7 +240,15 @@ def shown_variables(question: Question) -> frozenset[str]:
     network = question.network
     if not is_narrowed(question):
         return _candidates(question)
-    return frozenset({question.selected, *network.graph.blanket([question.selected])})
+    selected = question.selected
+    blanket = network.graph.blanket([selected])
+    if len(blanket) > _READABLE:
+        strongest = partial(strongest_neighbours, network, selected, _FEW)
+        observed = blanket.intersection(question.scenario.labels())
+        blanket = observed | question.project.results.remember(
+            "strongest", (network, selected), strongest
+        )
+    return frozenset({selected, *blanket})
 
 
 def _lit(question: Question) -> set[str]:

@@ -13,9 +13,11 @@ Bar = dict[str, Any]
 Groups = dict[str, dict[str, list[Bar]]]  # by target, then by state
 
 LEGEND: dict[str, Any] = {"orient": "top", "offset": 2, "columnPadding": 10, "labelLimit": 150}
+_MOST_STATES_IN_ORDER = 10
 
 # In pixels.
-_LABEL_WIDTH = 84
+_LABEL_WIDTHS = 84, 150  # the least and the most
+_LETTER_WIDTH = 6.5
 _HEIGHT = 400
 _HEADING = 18
 _GAP = 5
@@ -36,8 +38,8 @@ def grouped_bars(bars: list[Bar], colours: Mapping[str, str]) -> Bars:
     is_crowded = len(bars) * _THINNEST > _HEIGHT - 80
     if is_crowded:
         _drop_complements(groups)
-    placed, height = _placed(groups)
-    spec = _spec(height, tuple(colours.items()))
+    placed, height = _placed(_likeliest_first(groups))
+    spec = _spec(height, _label_width(bars), tuple(colours.items()))
     return Bars(placed, json.loads(spec))
 
 
@@ -59,6 +61,22 @@ def _drop_complements(groups: Groups) -> None:
         else:
             likelier = max(states, key=lambda state: states[state][0]["probability"])
             del states[likelier]
+
+
+def _likeliest_first(groups: Groups) -> Groups:
+    """A few states keep their own order. Among many, the likely ones would be lost."""
+    ordered = dict(groups)
+    for target, states in groups.items():
+        if len(states) > _MOST_STATES_IN_ORDER:
+            names = sorted(states, key=lambda state: -states[state][0]["probability"])
+            ordered[target] = {state: states[state] for state in names}
+    return ordered
+
+
+def _label_width(bars: list[Bar]) -> int:
+    least, most = _LABEL_WIDTHS
+    longest = max((len(bar["state"]) for bar in bars), default=0)
+    return min(most, max(least, round(_LETTER_WIDTH * longest)))
 
 
 def _thickness(groups: Groups) -> int:
@@ -95,7 +113,7 @@ def _placed(groups: Groups) -> tuple[pd.DataFrame, int]:
 
 
 @lru_cache(maxsize=256)
-def _spec(height: int, series: tuple[tuple[str, str], ...]) -> str:
+def _spec(height: int, label_width: int, series: tuple[tuple[str, str], ...]) -> str:
     """As JSON, so that no caller can change what the cache holds."""
     colours = dict(series)
     x = alt.X("probability:Q", title=None).scale(domain=[0, 1]).axis(format="%", tickCount=4)
@@ -142,8 +160,8 @@ def _spec(height: int, series: tuple[tuple[str, str], ...]) -> str:
         texts("figure", align="right", dx=-4, fontSize=11, fontWeight=600)
         .encode(x="start:Q")
         .transform_filter(f"!({has_room})"),
-        texts("state", align="right", x=-6, fontSize=13, limit=_LABEL_WIDTH - 6),
-        texts("target", align="left", x=-_LABEL_WIDTH, fontSize=14, fontWeight=600, limit=280),
+        texts("state", align="right", x=-6, fontSize=13, limit=label_width - 6),
+        texts("target", align="left", x=-label_width, fontSize=14, fontWeight=600, limit=280),
         data=alt.NamedData("bars"),
     ).properties(height=height + 40 + 17 * legend_rows)
     spec = chart.to_dict()

@@ -56,6 +56,13 @@ def belief_graph(network: Network, shown: Collection[str], thinned: bool = False
     return pyvis_graph(sizes, arrange(sizes, strong, _ROOM), nodes, edges)
 
 
+def strongest_neighbours(network: Network, name: str, most: int) -> set[str]:
+    arcs = sorted(arc for arc in network.arcs if name in arc)
+    strengths = _strengths(network, arcs)
+    arcs.sort(key=lambda arc: -strengths.get(arc, 0.0))
+    return {end for arc in arcs[:most] for end in arc} - {name}
+
+
 def _strengths(network: Network, arcs: Collection[Arc]) -> dict[Arc, float]:
     """None at all, if the network is too large to tell, or is a diagram."""
     if isinstance(network, Diagram):

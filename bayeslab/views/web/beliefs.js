@@ -43,7 +43,7 @@ class Beliefs {
     const made = element("div", { class: `box ${node.kind}`, role: "group", "aria-label": node.name }, header, ...rows.map((row) => row.button));
     made.classList.toggle("target", node.target);
     Object.assign(made.style, { width: `${node.w}px`, height: `${node.h}px` });
-    made.style.setProperty("--fitting-size", `${Math.min(44, (1.6 * node.w) / node.name.length)}px`);
+    made.style.setProperty("--fitting-size", `${Math.min(44, (1.6 * node.w) / (node.name.length + (node.more ? 3 : 0)))}px`);
     made.addEventListener("focusin", () => this.bringIntoView(node.id));
     return { element: made, rows };
   }
