@@ -8,7 +8,7 @@ import pytest
 import bayeslab as bl
 from bayeslab.cli import run
 from bayeslab.inference.scenario import Scenario
-from bayeslab.report import live
+from bayeslab.views.graphs import live
 from tests.reference import SAMPLES
 
 

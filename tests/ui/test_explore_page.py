@@ -3,7 +3,17 @@ from playwright.sync_api import expect
 import bayeslab as bl
 from bayeslab.formats import native
 from tests.reference import SAMPLES
-from tests.ui.actions import choose, expect_belief, go_to, pick, press, settle, state, upload
+from tests.ui.actions import (
+    choose,
+    expect_belief,
+    go_to,
+    pick,
+    press,
+    settle,
+    state,
+    type_in,
+    upload,
+)
 
 
 def explore(page, server, sample):
@@ -20,29 +30,49 @@ def explore_file(page, server, name, content):
     go_to(page, "Explore")
 
 
-def test_ten_quick_clicks_all_count(page, server, alarm):
+CLICK_AND_READ = """async ([buttons, output]) => {
+    const shown = [];
+    for (const button of buttons) {
+        button.click();
+        shown.push(output.textContent);  // before the server can have heard of it
+        await new Promise((wait) => setTimeout(wait, 30));
+    }
+    return shown;
+}"""
+
+
+def test_quick_clicks_all_count_and_each_is_answered_in_the_browser(page, server, alarm):
+    def click_and_read(findings):
+        buttons = [state(page, *finding).element_handle() for finding in findings]
+        output = state(page, "BP", "LOW").locator("output").element_handle()
+        return page.evaluate(CLICK_AND_READ, [buttons, output])
+
+    def right(given, do=None):
+        return f"{100 * bl.query(alarm, 'BP', dict(given), do=do)['LOW']:.1f}"
+
     explore_file(page, server, "alarm.bif", (SAMPLES / "alarm.bif").read_bytes())
-    given = bl.sample(alarm, 1).iloc[0].drop("BP")[:10].to_dict()
+    given = list(bl.sample(alarm, 1).iloc[0].drop("BP")[:10].items())
     expect(page.locator(".box")).to_have_count(37)
-    page.evaluate(
-        """async (buttons) => {
-            for (const button of buttons) {
-                button.click();
-                await new Promise((wait) => setTimeout(wait, 30));
-            }
-        }""",
-        [state(page, name, value).element_handle() for name, value in given.items()],
-    )
+    settle(page)
+    assert click_and_read(given) == [right(given[:n]) for n in range(1, 11)]
     expect(page.locator(".boxes")).to_have_attribute("data-clicks", "10")
-    expect_belief(page, "BP", "LOW", bl.query(alarm, "BP", given)["LOW"])
+    expect(state(page, "BP", "LOW").locator("output")).to_have_text(right(given))
+
+    choose(page, "Do")
+    expect(page.locator(".boxes")).to_have_attribute("data-clicks", "10")
+    forced = {"CATECHOL": "NORMAL"}
+    assert right(given, forced) != right([*given, *forced.items()])
+    assert click_and_read(forced.items()) == [right(given, forced)]
 
 
 def test_every_panel_explains_the_evidence(page, server):
     panel = explore(page, server, "nhanes")
     page.get_by_role("button", name="Enter").click()
     pick(page, "Variable", "age")
-    page.get_by_label("Its value").fill("70")
-    page.get_by_label("Its value").press("Enter")
+    for typed, told in (("5,4", "'5,4' is no number"), ("150", "150 is outside that")):
+        type_in(page, "Its value", typed)
+        expect(page.get_by_text(told)).to_be_visible()
+        settle(page)
     expect(state(page, "age", "≥68")).to_have_attribute("aria-pressed", "true")
     page.keyboard.press("Escape")
     settle(page)
