@@ -17,7 +17,7 @@ if workspace.project.pages.explore.network == LEARNED:
     ask_for_targets(workspace)
 with st.container(key="aside"):
     question = Question(workspace, network.explored(workspace))
-bar = st.container(horizontal=True, vertical_alignment="center")
+bar = st.container(horizontal=True, vertical_alignment="center", key="explore-bar")
 shares = [1, 1.1] if question.panel == "summing" else [1.9, 1]  # the working has wide tables
 left, right = st.columns(shares, gap="medium")
 

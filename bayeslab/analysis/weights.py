@@ -70,8 +70,11 @@ def finding_weights(
     weights = []
     for name in names:
         network_weight = weight(evidence, name, beside=names)
-        weight_alone = weight(evidence, name, beside=())
-        naive_weight = weight(naive, name, beside=())  # to it the other findings never matter
+        naive_weight = weight(naive, name, beside=names)
+        # With three states or more, the other findings change even naive Bayes's weight: they decide
+        # which rival the state is weighed against. That part is no difference between the models.
+        from_rivals = naive_weight - weight(naive, name, beside=())
+        weight_alone = weight(evidence, name, beside=()) + from_rivals
         acted = name in evidence.interventions
         pattern = _pattern(network_weight, weight_alone, naive_weight, acted)
         partner = None if pattern in ("same", "not a cause") else partner_of(name, network_weight)

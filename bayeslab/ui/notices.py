@@ -31,18 +31,18 @@ def show_notice(page: str) -> None:
         return
     notice.page = notice.page or page
     if notice.page != page or time.monotonic() > notice.made_at + _SECONDS_SHOWN:
-        _dismiss()
+        dismiss()
         return
 
     def undo() -> None:
-        _dismiss()
+        dismiss()
         notice.undo()
 
     with st.container(key="floating-notice", horizontal=True, vertical_alignment="center"):
         st.markdown(plain(notice.text), width="stretch")
         if notice.undo:
             st.button("Undo", key="undo-notice", type="primary", on_click=undo)
-        st.button("OK", key="dismiss-notice", on_click=_dismiss)
+        st.button("OK", key="dismiss-notice", on_click=dismiss)
 
 
 def refusable(action: Callable[[], object]) -> Callable[[], None]:
@@ -71,5 +71,5 @@ def take_refusal() -> str | None:
     return st.session_state.pop("refusal", None)
 
 
-def _dismiss() -> None:
+def dismiss() -> None:
     st.session_state.notice = None

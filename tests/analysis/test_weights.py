@@ -42,3 +42,24 @@ def test_an_intervention_on_an_effect_has_no_weight():
     network = yes_no(Ill=([], 0.5), Test=(["Ill"], [0.8, 0.2]))
     test = weights(network, "Ill", do={"Test": "y"})["Test"]
     assert (test.network, test.pattern) == (0, "not a cause")
+
+
+def test_a_naive_network_with_three_classes_gives_nothing_to_explain():
+    network = bl.build_network(
+        bl.define("Class", ["y", "b", "c"], [0.3, 0.3, 0.4]),
+        bl.define(
+            "One",
+            ["y", "n"],
+            {"y": [0.4, 0.6], "b": [0.05, 0.95], "c": [0.95, 0.05]},
+            given="Class",
+        ),
+        bl.define(
+            "Two", ["y", "n"], {"y": [0.5, 0.5], "b": [0.9, 0.1], "c": [0.01, 0.99]}, given="Class"
+        ),
+    )
+    found = weights(network, "Class", given={"One": "y", "Two": "y"})
+    odds_with, odds_without = 0.06 / (0.0135 + 0.0038), 0.15 / (0.27 + 0.004)
+    assert found["One"].naive_bayes == pytest.approx(math.log(odds_with / odds_without))
+    assert list(why_they_differ(list(found.values()))) == [
+        "The two weigh every finding nearly alike."
+    ]

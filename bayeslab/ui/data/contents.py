@@ -71,7 +71,7 @@ def columns(workspace: Workspace) -> None:
     place = summary.columns.get_loc("States or bins")
     summary.insert(place, "Distribution", [shares.get(name, []) for name in summary["Column"]])
     # The states come last, and take whatever room is left.
-    summary.insert(place, "Missing", summary.pop("Missing"))
+    summary.insert(place, "Missing", summary.pop("Missing").round(3))
     name_width = min(280, max(110, 7 * int(summary["Column"].str.len().max())))
     st.dataframe(
         summary,

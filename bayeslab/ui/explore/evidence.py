@@ -101,6 +101,7 @@ def _value(question: Question, variable: Variable) -> None:
     key = f"value of {variable.name}"
 
     def take() -> None:
+        notices.dismiss()  # what was said of the last value
         value = st.session_state[key]
         if variable.cuts:
             value = _state_of_number(question, variable, value) if value.strip() else None

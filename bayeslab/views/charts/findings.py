@@ -51,7 +51,7 @@ def drivers_chart(drivers: pd.DataFrame, overall: float) -> Chart:
             y=y,
             color=alt.Color("series:N", title=None)
             .scale(**looks)
-            .legend(orient="top", labelLimit=260),
+            .legend(orient="top", labelLimit=260, columns=alt.ExprRef("width < 440 ? 1 : 2")),
             shape=alt.Shape("series:N", title=None).scale(
                 domain=list(_SERIES), range=list(_SERIES.values())
             ),

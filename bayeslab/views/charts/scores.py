@@ -26,7 +26,7 @@ def folds_chart(evaluation: "Evaluation", metric: str) -> Chart:
         color=_colour(evaluation.models).legend(None),
     )
     axis = alt.Axis(format=".2f" if is_loss else ".0%", tickCount=6)
-    scale = alt.Scale(zero=False, padding=10)
+    scale = alt.Scale(zero=False, nice=False, padding=14)
     each_fold = alt.X("score:Q", title=title, scale=scale, axis=axis)
     mean = alt.X("mean(score):Q", title=title, scale=scale, axis=axis)
     return alt.layer(
@@ -53,7 +53,9 @@ def confusion_chart(confusion: pd.DataFrame) -> Chart:
 
 
 def roc_chart(evaluation: "Evaluation", target: str, state: str) -> Chart:
-    curves = {model: evaluation.roc(model, target, state) for model in evaluation.models}
+    """The majority guess is the diagonal. Its own curve would only show how the folds differ."""
+    models = [model for model in evaluation.models if model != "majority"] or evaluation.models
+    curves = {model: evaluation.roc(model, target, state) for model in models}
     return _curves(curves, ("false_alarms", "False alarms"), ("hits", "Hits"), points=False)
 
 
@@ -108,7 +110,7 @@ def _curves(
         lines.encode(
             across,
             up,
-            _colour(curves).legend(orient="bottom", columns=3, symbolType="circle"),
+            _colour(curves).legend(orient="bottom", columns=2, symbolType="circle"),
             order="step:Q",
             tooltip=["model:N", *(alt.Tooltip(f"{name}:Q", format=",.3~f") for name in figures)],
         ),

@@ -24,12 +24,12 @@ _PATTERNS = {
         "other findings it {network}."
     ),
     "only together": (
-        "{name!r} matters mainly together with {partner!r}. On its own it {naive}, which is all that "
-        "naive Bayes sees; with the other findings it {network}."
+        "{name!r} matters mainly together with {partner!r}. To naive Bayes, which cannot see "
+        "that, it {naive}; with the other findings it {network}."
     ),
     "reversed": (
-        "{partner!r} turns the meaning of {name!r} round. On its own it {naive}, as naive Bayes has "
-        "it; with the other findings it {network}."
+        "{partner!r} turns the meaning of {name!r} round. To naive Bayes it {naive}; with the "
+        "other findings it {network}."
     ),
     "not a cause": (
         "Naive Bayes cannot tell doing from seeing. Seeing {name!r} {naive}; setting it {network}."

@@ -34,8 +34,8 @@ def summary(drivers: pd.DataFrame, groups: pd.DataFrame) -> list[str]:
     if not groups.empty:
         top = groups.iloc[0]
         sentences.append(
-            f"It is {top['kind']}, at {top['rate']:.0%}, where {group_name(top['findings'])} "
-            f"({top['rows']:,} rows, of which {top['checked_rows']:,} gave that rate)."
+            f"Among groups it is {top['kind']}, at {top['rate']:.0%}, where {group_name(top['findings'])} "
+            f"({top['rows']:,} rows; the rate is from the {top['checked_rows']:,} held out)."
         )
     return [*sentences, *about_blanks]
 

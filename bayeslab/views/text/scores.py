@@ -91,7 +91,7 @@ def cost_verdict(costs: pd.DataFrame, n_rows: int) -> str:
         f"{plain if best['default_cost'] != best['cost'] else ''}."
     )
     close = costs.index[1:][costs["within_noise"].iloc[1:]].tolist()
-    return f"{words} Its lead over {_names(close)} is within noise." if close else words
+    return f"{words} Within noise of it: {_names(close)}." if close else words
 
 
 def model_name(model: str) -> str:

@@ -18,7 +18,9 @@ def observe_next(question: Question) -> None:
     if gains.empty:
         st.info("No other variable in the network can tell anything more about the targets.")
         return
-    st.markdown(plain(f"Observe {gains.index[0]!r} next: it is expected to tell most."))
+    best = gains.index[0]
+    verb = "Narrow down" if best in question.scenario.likelihood else "Observe"
+    st.markdown(plain(f"{verb} {best!r} next: it is expected to tell most."))
     st.altair_chart(
         charts.information_chart(gains), alt="What each variable would tell about the targets"
     )

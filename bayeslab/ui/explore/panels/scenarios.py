@@ -39,7 +39,7 @@ def show(question: Question) -> None:
                 args=(scenario,),
                 help=plain(", ".join(scenario.labels().values())),
             )
-    chips("Saved", {name: name for name in saved}, lambda name: _delete(question, name))
+    chips("Saved", {name: name for name in saved}, lambda name: _delete(question, name), wrap=True)
 
 
 def _held(question: Question, scenarios: dict[str, Scenario]) -> dict[str, Scenario]:
@@ -82,16 +82,18 @@ def _policies(question: Question, scenarios: dict[str, Scenario]) -> None:
 
 def _save(question: Question) -> None:
     page = question.page
-    name = st.session_state["scenario-name"].strip() or _name_by_findings(page.scenario, page.saved)
+    name = st.session_state["scenario-name"].strip() or _name_by_findings(question)
     replaced = page.saved.get(name)
     page.saved[name] = page.scenario
     if replaced is not None and replaced != page.scenario:
         _offer_back(question, name, replaced, f"The scenario {name!r} was replaced.")
 
 
-def _name_by_findings(scenario: Scenario, saved: dict[str, Scenario]) -> str:
+def _name_by_findings(question: Question) -> str:
     """It starts with a number, since a legend cuts long names short, and two may begin alike."""
-    findings = ", ".join(scenario.labels().values()) or "No evidence"
+    scenario = question.page.scenario
+    saved = question.page.saved
+    findings = ", ".join(question.scenario.labels(question.network).values()) or "No evidence"
     taken = {name.partition(":")[0] for name, other in saved.items() if other != scenario}
     number = next(number for number in count(1) if str(number) not in taken)
     return f"{number}: {findings}"
