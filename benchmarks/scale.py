@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import psutil
 import pyarrow as pa
 import pyarrow.csv
@@ -58,11 +59,17 @@ def long(path: Path, millions: int) -> list[object]:
     job = (
         f"`bayeslab learn` on {millions} million rows of alarm, {path.stat().st_size // 2**20:,} MB"
     )
+    by_pandas = timed(lambda: pd.read_csv(path))[0] if millions == 1 else None
+    speed = (
+        f"; {seconds / by_pandas:.1f} times the {by_pandas:.1f} s of `pandas.read_csv`"
+        if by_pandas
+        else ""
+    )
     return [
         job,
         f"{seconds:.1f}",
         f"{peak // 2**20:,}",
-        f"SHD {structural_hamming_distance(*graphs)}",
+        f"SHD {structural_hamming_distance(*graphs)}{speed}",
     ]
 
 

@@ -36,13 +36,32 @@ def first_page(page: Page) -> float:
         return time.perf_counter() - start
 
 
+def first_answers(page: Page) -> float:
+    """The wait for Search and then for Explore, after 20 s on the Data page."""
+    with server() as (address, _):
+        page.goto(address)
+        page.get_by_test_id("stDataFrame").wait_for(timeout=120_000)
+        page.wait_for_timeout(20_000)
+        start = time.perf_counter()
+        page.get_by_role("link", name="Search").first.click()
+        page.locator(".sentence").wait_for(timeout=120_000)
+        page.get_by_role("link", name="Explore").first.click()
+        page.get_by_test_id("stVegaLiteChart").wait_for(timeout=120_000)
+        return time.perf_counter() - start
+
+
 if __name__ == "__main__":
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     rows = []
     with sync_playwright() as playwright:
         jobs = {name: partial(run, arguments) for name, arguments in COMMANDS.items()}
-        jobs["From starting the server to a drawn first page"] = partial(
-            first_page, chromium(playwright)
+        page = chromium(playwright)
+        jobs["`python -m bayeslab.warming`, as in `make run`"] = partial(
+            run, ["-m", "bayeslab.warming"]
+        )
+        jobs["From starting the server to a drawn first page"] = partial(first_page, page)
+        jobs["After 20 s on that page: Search and Explore, until both are drawn"] = partial(
+            first_answers, page
         )
         for name, job in jobs.items():
             with tempfile.TemporaryDirectory() as os.environ["NUMBA_CACHE_DIR"]:

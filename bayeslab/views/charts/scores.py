@@ -110,7 +110,9 @@ def _curves(
         lines.encode(
             across,
             up,
-            _colour(curves).legend(orient="bottom", columns=2, symbolType="circle"),
+            _colour(curves).legend(
+                orient="bottom", columns=2, columnPadding=4, labelFontSize=11, symbolType="circle"
+            ),
             order="step:Q",
             tooltip=["model:N", *(alt.Tooltip(f"{name}:Q", format=",.3~f") for name in figures)],
         ),
