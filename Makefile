@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run test check
+.PHONY: run test test-browser check
 
 run: .venv/installed
 	$(BIN)/python -m bayeslab.warming
@@ -9,7 +10,11 @@ run: .venv/installed
 
 test: .venv/installed-dev
 	$(BIN)/python -m bayeslab.warming
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+	$(PYTEST) -m "not browser"
+
+test-browser: .venv/installed-dev
+	$(BIN)/python -m bayeslab.warming
+	$(PYTEST) -m browser
 
 check: .venv/installed-dev node_modules/installed
 	$(BIN)/ruff check .

@@ -43,9 +43,9 @@ def first_answers(page: Page) -> float:
         page.get_by_test_id("stDataFrame").wait_for(timeout=120_000)
         page.wait_for_timeout(20_000)
         start = time.perf_counter()
-        page.get_by_role("link", name="Search").first.click()
+        page.get_by_role("link", name="Search").click()
         page.locator(".sentence").wait_for(timeout=120_000)
-        page.get_by_role("link", name="Explore").first.click()
+        page.get_by_role("link", name="Explore").click()
         page.get_by_test_id("stVegaLiteChart").wait_for(timeout=120_000)
         return time.perf_counter() - start
 

@@ -43,3 +43,9 @@ def work_is_kept_apart_from_the_users_own(tmp_path_factory):
 def the_main_module_is_put_back(monkeypatch):
     """Streamlit's AppTest leaves the app in its place, which a spawned process would then run."""
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker("browser")

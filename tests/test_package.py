@@ -42,6 +42,6 @@ app = AppTest.from_file(APP_FOLDER / "app.py", default_timeout=60).run()
 print(APP_FOLDER, app.multiselect[0].value)"""
     assert python("-c", script, **elsewhere).stdout.strip().endswith("_app ['traffic']")
 
-    learn = ["-m", "bayeslab", "learn", SAMPLES / "penguins.csv", "--no-refine"]
-    assert "Compiling" in python(*learn, **elsewhere).stderr
-    assert python(*learn, **elsewhere).stderr == ""
+    query = ["-m", "bayeslab", "query", SAMPLES / "alarm.bif", "HR", "--method", "gibbs"]
+    assert "Compiling" in python(*query, **elsewhere).stderr
+    assert python(*query, **elsewhere).stderr == ""

@@ -73,6 +73,8 @@ def test_every_panel_explains_the_evidence(page, server):
         type_in(page, "Its value", typed)
         expect(page.get_by_text(told)).to_be_visible()
         settle(page)
+    type_in(page, "Its value", "70")
+    expect(page.get_by_text("150 is outside")).to_have_count(0)
     expect(state(page, "age", "≥68")).to_have_attribute("aria-pressed", "true")
     page.keyboard.press("Escape")
     settle(page)
@@ -89,10 +91,10 @@ def test_every_panel_explains_the_evidence(page, server):
     ]:
         choose(page, name)
         expect(panel).to_contain_text(text)
-    expect(page.locator(".box.dimmed").first).to_be_visible()
     name = page.get_by_role("group", name="stroke").locator(".name").bounding_box()
     page.mouse.click(name["x"] + 8, name["y"] + 5)
     expect(panel.get_by_role("combobox", name="Variable")).to_have_value("stroke")
+    expect(page.locator(".box.dimmed").first).to_be_visible()
 
     choose(page, "Answers")
     choose(page, "Scenarios")

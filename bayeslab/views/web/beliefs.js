@@ -60,7 +60,7 @@ class Beliefs {
     this.unanswered.push([++this.clicks, name, off ? null : states[state], also]);
     this.markEvidence();
     this.answerAtOnce();
-    afterPaint(() => this.send("clicks", [...this.unanswered]));
+    this.send("clicks", [...this.unanswered]);
   }
 
   // Where the browser has the network's tree, the bars need not wait for the server.

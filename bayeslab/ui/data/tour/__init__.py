@@ -5,7 +5,6 @@ from pathlib import Path
 import streamlit as st
 
 from bayeslab.samples import samples
-from bayeslab.ui.shell import page
 from bayeslab.ui.workspace import Workspace
 
 _STOPS = {
@@ -24,5 +23,5 @@ def show(workspace: Workspace) -> None:
     ):
         with column, st.container(gap="xxsmall"):
             st.image(Path(__file__).with_name(f"{name}.svg"), width=230, alt=f"A sketch of {title}")
-            st.page_link(page(name), label=f"**{title}** :material/arrow_forward:")
+            st.markdown(f"**{title}**")
             st.caption(text)
