@@ -101,7 +101,7 @@ def test_every_panel_explains_the_evidence(page, server):
     page.get_by_placeholder("Name this evidence").fill("old and high")
     press(page, "Save")
     choose(page, "Do")
-    state(page, "hba1c", "<5.3").click()
+    page.get_by_role("group", name="hba1c").get_by_label("hba1c: <").click()
     expect(panel).to_contain_text("no common cause is hidden")
     press(page, "Open old and high")
     expect(state(page, "hba1c", "≥7.2")).to_have_attribute("aria-pressed", "true")
