@@ -2,15 +2,17 @@
 
 import asyncio
 import random
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import psutil
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Page, sync_playwright
 from websockets.asyncio.client import connect
 
 import bayeslab as bl
+from benchmarks.clicks import TIME_A_CLICK, open_alarm
 from benchmarks.common import chromium, print_table, server
 from benchmarks.student import Student
 
@@ -18,6 +20,8 @@ CLICKS = 10
 IDLE_SECONDS = 150
 SHORT_IDLE = f"import bayeslab.ui.store as store; store.IDLE_SECONDS = {IDLE_SECONDS}"
 SAMPLES = ["asia", "alarm", "nhanes", "penguins", "anes96", "commute"]
+
+all_are_seated = threading.Event()
 
 
 async def attend(address: str, seat: int, everyone: asyncio.Barrier) -> tuple[list[float], int]:
@@ -36,6 +40,7 @@ async def attend(address: str, seat: int, everyone: asyncio.Barrier) -> tuple[li
         wrong += {node["name"] for node in nodes if node["target"]} != set(sample.targets)
         place = rng.choice([i for i, node in enumerate(nodes) if not node["target"]])
         await everyone.wait()
+        all_are_seated.set()
         await asyncio.sleep(rng.uniform(0, 5))
         for click in range(1, CLICKS + 1):
             state, start = click % len(nodes[place]["states"]), time.perf_counter()
@@ -59,16 +64,34 @@ async def lesson(address: str, n_students: int) -> list[tuple[list[float], int]]
     return await asyncio.gather(*(attend(address, seat, everyone) for seat in range(n_students)))
 
 
-def measure(name: str, n_students: int, address: str) -> list[object]:
+def measure(name: str, n_students: int, address: str, page: Page) -> list[object]:
+    """The ``page`` is one more student's, and clicks for as long as the others do."""
+    page.goto(address)
+    open_alarm(page)
+    page.get_by_role("link", name="Explore").click()
+    page.locator(".stVegaLiteChart").first.wait_for(timeout=120_000)
+    all_are_seated.clear()
+    start = time.perf_counter()
+    bars = []
     with ThreadPoolExecutor(1) as thread:  # Playwright has this thread's event loop
-        results = thread.submit(asyncio.run, lesson(address, n_students)).result()
-    times = np.concatenate([seconds for seconds, _ in results])
-    figures = (
-        f"{np.median(times):.2f}",
-        f"{np.quantile(times, 0.95):.2f}",
-        f"{(times <= 1).mean():.0%}",
-    )
-    return [name, *figures, sum(faults for _, faults in results)]
+        attending = thread.submit(asyncio.run, lesson(address, n_students))
+        while not (all_are_seated.wait(0.1) or attending.done()):
+            pass
+        seating = time.perf_counter() - start
+        while not attending.done():
+            button = page.locator(".box").nth(len(bars) % 5).get_by_role("button").last
+            bars.append(button.evaluate(TIME_A_CLICK)[0] / 1000)
+            page.wait_for_timeout(3000)
+    results = attending.result()
+    pages = np.concatenate([seconds for seconds, _ in results])
+    return [
+        name,
+        f"{seating:.0f}",
+        f"{max(bars):.2f}",
+        f"{np.median(pages):.2f} / {np.quantile(pages, 0.95):.2f}",
+        f"{(pages <= 1).mean():.0%}",
+        sum(faults for _, faults in results),
+    ]
 
 
 def megabytes(process: psutil.Process) -> str:
@@ -85,25 +108,33 @@ def beside_a_heavy_search() -> list[object]:
         page.get_by_text("600 columns").wait_for()
         page.get_by_role("link", name="Search").click()
         page.get_by_role("button", name="Search them all anyway").click()
-        row = measure("30 students, and a heavy search", 30, address)
+        row = measure("30 students, and a heavy search", 30, address, chromium(playwright))
         page.get_by_role("button", name="Stop").first.wait_for(state="attached")  # it still runs
         return row
 
 
 def main() -> None:
-    with server(SHORT_IDLE) as (address, process):
-        rows = [measure("6 students", 6, address)]
-        memory = [megabytes(process)]
-        rows.append(measure("100 students", 100, address))
-        memory.append(megabytes(process))
+    with server(SHORT_IDLE) as (address, process), sync_playwright() as playwright:
+        page = chromium(playwright)
+        rows = []
+        memory = []
+        for n_students in (6, 30, 100):
+            rows.append(measure(f"{n_students} students", n_students, address, page))
+            memory.append(megabytes(process))
+        page.close()
         time.sleep(IDLE_SECONDS + 10)
         memory.append(megabytes(process))
     rows.append(beside_a_heavy_search())
+    header = [
+        "Class",
+        "Until all are on Explore, s",
+        "Bars, slowest, s",
+        "Whole page, median / 95th percentile, s",
+    ]
+    print_table([*header, "Whole page within 1 s", "Errors or mix-ups"], rows)
     print_table(
-        ["Class", "Median click, s", "95th percentile", "Within 1 s", "Errors or mix-ups"], rows
-    )
-    print_table(
-        ["", "After 6 students", "After 100 more", "Once they are idle"], [["Server MB", *memory]]
+        ["", "After 6", "After 30 more", "After 100 more", "Once they are idle"],
+        [["Server MB", *memory]],
     )
 
 
