@@ -50,7 +50,8 @@ def profile_table(
         values = ColumnValues(series)
         classes = [] if name in targets else list(targets.values())
         column = _profile(name, values, binning, classes, cases, name in is_insisted_on)
-        column = replace(column, label=long_names.get(name, ""))
+        if name in long_names:
+            column = replace(column, label=long_names[name])
         if column.variable and blank_is_state and column.missing_share:
             column = replace(column, variable=with_blank_state(column.variable))
         yield column, values.codes(column.variable) if column.variable else None
@@ -111,11 +112,12 @@ def states_in_order(values: ColumnValues) -> list[str]:
     if values.are_numbers:
         return [state_name(number) for number in np.sort(values.distinct)]
     if isinstance(values.series.dtype, pd.CategoricalDtype):
+        levels = values.series.dtype.categories
+        if len(levels) == len(values.distinct) or len(levels) > MAX_STATES:
+            return values.names
         # A level that no row has is kept, as new rows may have it.
-        levels = [state_name(level) for level in values.series.cat.categories.astype(object)]
-        return (
-            [name for name in levels if name.strip()] if len(levels) <= MAX_STATES else values.names
-        )
+        names = [state_name(level) for level in levels.astype(object)]
+        return [name for name in names if name.strip()]
     return in_natural_order(set(values.names))
 
 

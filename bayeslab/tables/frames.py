@@ -32,7 +32,8 @@ def plain_frame(table: Any) -> pd.DataFrame:
     names = [str(name) for name in table.columns.tolist()]
     if repeated := listing(name for name, times in Counter(names).items() if times > 1):
         raise BayesLabError(f"The table has more than one column called {repeated}. Rename them.")
-    table = table.set_axis(names, axis=1)
+    is_named_by_text = table.columns.inferred_type == "string" and table.columns.name is None
+    table = table.copy(deep=False) if is_named_by_text else table.set_axis(names, axis=1)
     for position, dtype in enumerate(table.dtypes):
         if _is_unusual(dtype):
             table.isetitem(position, plain_column(table.iloc[:, position]))
