@@ -87,11 +87,11 @@ class Store:
         with ThreadPoolExecutor(4, "bayeslab-writer") as writers:
             for second in count(1):
                 time.sleep(1)
-                if not threading.main_thread().is_alive():
+                chores = [held.shelf.write_changes for _, held in self.workspaces()]
+                try:
+                    writers.map(_logging_faults, chores)
+                except RuntimeError:  # Python is shutting down, and ``write_all`` takes over
                     return
-                writers.map(
-                    _logging_faults, [held.shelf.write_changes for _, held in self.workspaces()]
-                )
                 _logging_faults(self.free_memory)
                 if self.disk and second % _SECONDS_BETWEEN_SWEEPS == 0:
                     _logging_faults(self.disk.sweep)
