@@ -33,6 +33,7 @@ def test_a_cluster_gives_the_serial_results_even_when_a_worker_is_killed(local, 
     assert survived == bl.bootstrap(table, n_resamples=30, detail="outline")
     assert np.array_equal(shared, bl.AveragedBNC(n_networks=4).fit(X, y).predict_proba(X))
 
+    local.wait_for_workers(2, timeout=60)  # with one, joblib would keep the work at home
     scores, done_before = [], local.scheduler.n_tasks
     for flags in ([], ["--scheduler", local.scheduler_address]):
         assert (
