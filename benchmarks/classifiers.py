@@ -24,11 +24,9 @@ def speed() -> None:
     model = bl.GMBNC().fit(rows.drop(columns=targets), rows[targets])
     many = rows.dropna().sample(100_000, replace=True, random_state=0)
     model.predict(many[:10])
-    jobs = {
-        "Five folds of the default models on nhanes": lambda: bl.evaluate(rows, targets),
-        "GMBNC predicts 100,000 complete rows of nhanes": lambda: model.predict(many),
-    }
-    print_table(["Job", "Seconds"], ([job, f"{timed(work)[0]:.2f}"] for job, work in jobs.items()))
+    seconds, _ = timed(lambda: model.predict(many))
+    job = "GMBNC predicts 100,000 complete rows of nhanes"
+    print_table(["Job", "Seconds"], [[job, f"{seconds:.2f}"]])
 
 
 if __name__ == "__main__":
