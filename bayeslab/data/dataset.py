@@ -87,6 +87,8 @@ class Dataset:
         return wanted
 
     def select(self, names: Sequence[str]) -> "Dataset":
+        if list(names) == list(self.variables):
+            return self  # a long table's codes and bit sets are worth not copying
         rows = [self._positions[name] for name in names]
         return Dataset((self.variables[name] for name in names), self.codes[rows], cases=self.cases)
 

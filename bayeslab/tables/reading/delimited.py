@@ -151,6 +151,7 @@ class _Body:
                 collector.add(array)
                 if collector.spans_lines:  # perhaps from a stray quotation mark
                     self.is_irregular = True
+        pa.default_memory_pool().release_unused()  # the parser would keep its buffers
         return [collector.finish() for collector in collectors]
 
     def irregular_rows(self) -> list[str]:
