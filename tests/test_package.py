@@ -23,6 +23,11 @@ def test_the_library_loads_neither_streamlit_nor_scikit_learn():
     assert not {"streamlit", "sklearn"} & set(loaded.stdout.split())
 
 
+def test_the_first_page_waits_for_neither_scipy_stats_nor_scikit_learn():
+    loaded = python("-c", "import sys, bayeslab.ui.shell; print(*sys.modules)")
+    assert not {"scipy.stats", "sklearn"} & set(loaded.stdout.split())
+
+
 def test_every_public_name_exists():
     assert [name for name in bl.__all__ if not hasattr(bl, name)] == []
 

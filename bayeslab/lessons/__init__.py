@@ -1,5 +1,12 @@
 """The computations behind the Lessons page, for use in a notebook too."""
 
+from bayeslab.analysis.working import (
+    WorkedElimination,
+    WorkedStep,
+    worked_elimination,
+    worked_naive_bayes,
+    worked_samples,
+)
 from bayeslab.lessons.deciding import party
 from bayeslab.lessons.hypotheses import MedicalTest, Vote, medical_test, vote, weigh_hypotheses
 from bayeslab.lessons.lines import line_fits, noisy_line
@@ -13,13 +20,6 @@ from bayeslab.lessons.networks import (
     three_nodes,
 )
 from bayeslab.lessons.targets import alone_and_together, three_classifiers
-from bayeslab.lessons.working import (
-    WorkedElimination,
-    WorkedStep,
-    worked_elimination,
-    worked_naive_bayes,
-    worked_samples,
-)
 
 __all__ = [
     "MedicalTest",

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
+from bayeslab.analysis.working import worked_elimination, worked_naive_bayes
 from bayeslab.errors import BayesLabError
 from bayeslab.homework.exercise import Exercise, Number
 from bayeslab.homework.lot import Lot
@@ -11,7 +12,6 @@ from bayeslab.homework.questions.base import Question
 from bayeslab.inference.evidence import Evidence
 from bayeslab.inference.queries import evidence_probability, query
 from bayeslab.inference.scenario import Scenario
-from bayeslab.lessons.working import worked_elimination, worked_naive_bayes
 from bayeslab.model.network import Network
 
 _MOST_DRAWS = 8

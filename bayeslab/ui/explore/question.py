@@ -8,9 +8,9 @@ import pandas as pd
 
 import bayeslab as bl
 from bayeslab.analysis.comparison import Comparison
+from bayeslab.analysis.working import worked_samples
 from bayeslab.data.dataset import Dataset
 from bayeslab.inference.scenario import Scenario
-from bayeslab.lessons.working import worked_samples
 from bayeslab.project.pages import LEARNED, ExplorePage
 from bayeslab.project.project import Project
 from bayeslab.ui.workspace import Workspace

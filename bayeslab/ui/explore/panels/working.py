@@ -3,7 +3,7 @@
 import streamlit as st
 
 import bayeslab as bl
-from bayeslab import lessons
+from bayeslab.analysis.working import WorkedElimination, worked_elimination, worked_naive_bayes
 from bayeslab.errors import counted
 from bayeslab.ui import tables
 from bayeslab.ui.explore import pickers
@@ -19,11 +19,9 @@ _SAMPLERS = {"rejection": "Keep or reject", "likelihood_weighting": "Weigh"}
 def summing(question: Question) -> None:
     target, _ = pickers.focus(question)
     try:
-        ours = lessons.worked_elimination(question.network, target, **question.evidence)
+        ours = worked_elimination(question.network, target, **question.evidence)
         first = _chosen_order(question, ours.order)
-        worked = lessons.worked_elimination(
-            question.network, target, **question.evidence, first=first
-        )
+        worked = worked_elimination(question.network, target, **question.evidence, first=first)
     except bl.TooLargeError as error:
         st.warning(plain(error))
         return
@@ -52,7 +50,7 @@ def _chosen_order(question: Question, hidden: list[str]) -> list[str]:
     return first
 
 
-def _about_the_order(worked: lessons.WorkedElimination, ours: lessons.WorkedElimination) -> str:
+def _about_the_order(worked: WorkedElimination, ours: WorkedElimination) -> str:
     words = "Nothing needs summing out."
     if worked.steps:
         whose = "This order" if worked.order == ours.order else "Your order"
@@ -65,7 +63,7 @@ def _about_the_order(worked: lessons.WorkedElimination, ours: lessons.WorkedElim
     return words
 
 
-def _beside_naive_bayes(question: Question, target: str, worked: lessons.WorkedElimination) -> None:
+def _beside_naive_bayes(question: Question, target: str, worked: WorkedElimination) -> None:
     row = st.container(horizontal=True, gap="medium")
     with row.container(width="content", gap="xsmall"):
         st.markdown("**Multiply what is left**")
@@ -73,9 +71,7 @@ def _beside_naive_bayes(question: Question, target: str, worked: lessons.WorkedE
     with row.container(width="content", gap="xsmall"):
         st.markdown("**Naive Bayes**")
         tables.numbers(
-            lessons.worked_naive_bayes(
-                question.network, target, **question.evidence, data=question.data
-            )
+            worked_naive_bayes(question.network, target, **question.evidence, data=question.data)
         )
 
 
