@@ -20,8 +20,9 @@ def summing(question: Question) -> None:
     target, _ = pickers.focus(question)
     try:
         ours = worked_elimination(question.network, target, **question.evidence)
-        first = _chosen_order(question, ours.order)
-        worked = worked_elimination(question.network, target, **question.evidence, first=first)
+        worked = ours
+        if first := _chosen_order(question, ours.order):
+            worked = worked_elimination(question.network, target, **question.evidence, first=first)
     except bl.TooLargeError as error:
         st.warning(plain(error))
         return
