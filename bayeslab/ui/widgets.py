@@ -6,6 +6,7 @@ up every value when it is called.
 """
 
 from collections.abc import Callable, Mapping
+from copy import copy
 from functools import partial, reduce
 from typing import IO, Any, TypeVar
 
@@ -38,8 +39,18 @@ _MISREAD_BY = {
 
 def tied(key: str, value: object, take: Callable[[Any], object]) -> dict[str, Any]:
     """The arguments of a widget that shows a value, and hands each new one to ``take``."""
-    st.session_state[key] = list(value) if isinstance(value, list) else value
-    return {"key": key, "on_change": refusable(lambda: take(st.session_state[key]))}
+    shown = copy(value)
+
+    def hand_over() -> None:
+        # Streamlit forgets a widget that leaves the page. On a slow line the browser
+        # still sends its old value, which then passes for a change.
+        nonlocal shown
+        if st.session_state[key] != shown:
+            shown = st.session_state[key]
+            take(copy(shown))
+
+    st.session_state[key] = copy(value)
+    return {"key": key, "on_change": refusable(hand_over)}
 
 
 def bound(workspace: Workspace, path: str) -> dict[str, Any]:

@@ -4,8 +4,23 @@ from playwright.sync_api import expect
 
 import bayeslab as bl
 from bayeslab.tables.writing import to_csv
-from tests.reference import SHOP
-from tests.ui.actions import choose, expect_belief, go_to, press, settle, state, type_in
+from tests.reference import SAMPLES, SHOP
+from tests.ui.actions import choose, expect_belief, go_to, press, settle, state, type_in, upload
+
+# From hold() until release(), the server's answers wait, as on a slow line.
+SLOW_LINE = """
+let held = null;
+window.hold = () => (held = []);
+window.release = () => {
+    held.forEach((deliver) => deliver());
+    held = null;
+};
+const listen = WebSocket.prototype.addEventListener;
+WebSocket.prototype.addEventListener = function (type, take, options) {
+    const takeLater = (event) => (held ? held.push(() => take(event)) : take(event));
+    listen.call(this, type, type === "message" ? takeLater : take, options);
+};
+"""
 
 
 def node(page, name):
@@ -95,3 +110,25 @@ def test_every_quick_click_in_a_lesson_counts_and_is_saved(server, page):
         page.get_by_role("button", name="Save work").click()
     lessons = bl.open_project(saved.value.path()).pages.lessons
     assert (lessons.lesson, sorted(lessons.settings[2]["balls"])) == (2, list("brrr"))
+
+
+def test_a_widget_that_has_left_the_page_does_not_undo_a_click(server, page):
+    page.add_init_script(SLOW_LINE)
+    page.goto(server)
+    upload(page, "festival.json", (SAMPLES / "festival.json").read_bytes())
+    go_to(page, "Explore")
+    panel = page.locator(".st-key-panel")
+    expect(panel).to_contain_text("Expected utility")
+
+    page.evaluate("hold()")
+    choose(page, "What matters")  # which has no choice of Policy or Scenarios
+    page.wait_for_timeout(1000)
+    finding = page.locator("[aria-pressed][aria-label*=': ']").first
+    finding.click()
+    settle(page)
+    page.evaluate("release()")
+
+    expect(finding).to_have_attribute("aria-pressed", "true")
+    expect(page.locator(".st-key-chips-evidence")).to_be_visible()
+    settle(page)
+    expect(panel).to_contain_text("With only what is known now")

@@ -8,6 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from bayeslab.model.graph import Graph
 from bayeslab.ui import component
+from bayeslab.ui.widgets import tied
 from bayeslab.ui.workspace import Workspace
 from bayeslab.views.charts.answers import Chart
 from bayeslab.views.charts.lessons import projected
@@ -55,17 +56,16 @@ class Controls:
 
     def choice(self, label: str, key: str, options: Sequence[T], shows_label: bool = True) -> T:
         visibility: Any = "visible" if shows_label else "collapsed"
-        tied = self._tied(key, options, options[0])
+        tie = self._tied(key, options, options[0])
         return (
             self.place.pills(
-                label, options, required=True, wrap=True, label_visibility=visibility, **tied
+                label, options, required=True, wrap=True, label_visibility=visibility, **tie
             )
             or options[0]
         )
 
     def several(self, label: str, key: str, options: Sequence[str], default: str = "") -> list[str]:
-        widget = f"lesson.{key}"
-        st.session_state[widget] = [
+        chosen = [
             option for option in self.settings.get(key, default).split(",") if option in options
         ]
         return self.place.pills(
@@ -73,8 +73,7 @@ class Controls:
             options,
             selection_mode="multi",
             wrap=True,
-            key=widget,
-            on_change=lambda: self.settings.update({key: ",".join(st.session_state[widget])}),
+            **tied(f"lesson.{key}", chosen, lambda new: self.settings.update({key: ",".join(new)})),
         )
 
     def buttons(self, key: str, values: Mapping[str, object]) -> None:
@@ -103,12 +102,8 @@ class Controls:
         )
 
     def _tied(self, key: str, options: Iterable[T], default: T) -> dict[str, Any]:
-        widget = f"lesson.{key}"
-        st.session_state[widget] = self.value(key, options, default)
-        return {
-            "key": widget,
-            "on_change": lambda: self.settings.update({key: str(st.session_state[widget])}),
-        }
+        value = self.value(key, options, default)
+        return tied(f"lesson.{key}", value, lambda new: self.settings.update({key: str(new)}))
 
 
 def chart(picture: Chart, height: int, alt: str) -> None:
