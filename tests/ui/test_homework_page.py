@@ -3,6 +3,7 @@ import shutil
 from playwright.sync_api import expect
 
 import bayeslab as bl
+from tests.reference import SAMPLES
 from tests.ui.actions import choose, download, go_to, pick, press, settle, state, type_in, upload
 
 
@@ -36,3 +37,27 @@ def test_a_worksheet_is_set_answered_by_two_students_and_marked(server, page, tm
         shutil.copy(download(page, "Save my answers"), tmp_path / f"{name}.json")
     marks = bl.homework.mark(worksheet, tmp_path)
     assert marks.set_index("student")["total"].to_dict() == {"s1": 1, "s2": 0}
+
+
+def test_a_blanket_is_judged_once_it_is_handed_in(server, page):
+    worksheet = bl.homework.read_worksheet(SAMPLES / "worksheets" / "3-deciding.json")
+    first, *others = worksheet.exercises("s1")[0].blanks[0].right
+    form = page.get_by_test_id("stForm")
+    page.goto(f"{server}/lessons")
+    choose(page, "Homework")
+    press(page, worksheet.title)
+    type_in(page, "Your name or number", "s1")
+    expect(page.get_by_text("0 of 5 answered")).to_be_visible()
+    settle(page)
+
+    form.get_by_text(first, exact=True).click()
+    settle(page)
+    expect(page.get_by_text("Not quite")).to_be_hidden()
+    press(page, "That is my answer")
+    expect(page.get_by_text("Not quite")).to_be_visible()
+    settle(page)
+
+    for name in others:
+        form.get_by_text(name, exact=True).click()
+    press(page, "That is my answer")
+    expect(page.get_by_text("Right.")).to_be_visible()

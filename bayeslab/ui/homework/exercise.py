@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -53,7 +54,7 @@ def show(workspace: Workspace, worksheet: Worksheet, exercise: Exercise) -> None
             if isinstance(blank, Drawing):
                 _drawing(workspace, blank, given[position], partial(take, position))
             else:
-                _field(blank, key, _held(blank, given[position]), partial(take, position))
+                _field(blank, tied(key, _held(blank, given[position]), partial(take, position)))
             if verdicts[position].remark == NOT_A_NUMBER:
                 st.warning(NOT_A_NUMBER)
             elif worksheet.practice and all(given):
@@ -105,29 +106,22 @@ def _held(blank: Number | Choice | Several, answer: Answer | None) -> Answer | N
     return [option for option in blank.options if option in (answer or ())]
 
 
-def _field(
-    blank: Number | Choice | Several, key: str, held: object, take: Callable[[Answer], None]
-) -> None:
+def _field(blank: Number | Choice | Several, tie: dict[str, Any]) -> None:
     label = plain(blank.label)
     if isinstance(blank, Number):
         example = "Such as 0.25, 25% or 1/4" if blank.is_a_chance else "A number"
-        st.text_input(label, placeholder=f"{example}, then Enter", **tied(key, held, take))
+        st.text_input(label, placeholder=f"{example}, then Enter", **tie)
     elif isinstance(blank, Choice):
-        st.pills(label, blank.options, format_func=plain, wrap=True, **tied(key, held, take))
+        st.pills(label, blank.options, format_func=plain, wrap=True, **tie)
     else:
-        _several(label, blank, key, held, take)
+        _several(label, blank, tie)
 
 
-def _several(
-    label: str, blank: Several, key: str, held: object, take: Callable[[Answer], None]
-) -> None:
+def _several(label: str, blank: Several, tie: dict[str, Any]) -> None:
     """It counts once it is whole, so that no click along the way is judged."""
-    st.session_state[key] = held
-    with st.form(f"form of {key}", border=False):
-        st.pills(label, blank.options, selection_mode="multi", wrap=True, key=key)
-        st.form_submit_button(
-            "That is my answer", on_click=notices.refusable(lambda: take(st.session_state[key]))
-        )
+    with st.form(f"form of {tie['key']}", border=False):
+        st.pills(label, blank.options, selection_mode="multi", wrap=True, key=tie["key"])
+        st.form_submit_button("That is my answer", on_click=tie["on_change"])
 
 
 def _drawing(
